@@ -1,0 +1,1 @@
+# The client library, its oracles, the command line and the labelling page.

@@ -1,0 +1,41 @@
+# A folder is a target: these functions build every .cc file in the folders they are given.
+
+function(emend_sources result)
+  list(TRANSFORM ARGN APPEND "/*.cc")
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# emend_library(NAME FOLDERS folder... [PUBLIC library...] [PRIVATE library...])
+function(emend_library name)
+  cmake_parse_arguments(ARG "" "" "FOLDERS;PUBLIC;PRIVATE" ${ARGN})
+  emend_sources(sources ${ARG_FOLDERS})
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_compile_options(${name} PRIVATE ${EMEND_WARNINGS})
+  target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+endfunction()
+
+# emend_test(NAME FOLDERS folder... LINK library...)
+# The tests themselves are not optimised, which halves their compile time.
+function(emend_test name)
+  cmake_parse_arguments(ARG "" "" "FOLDERS;LINK" ${ARGN})
+  emend_sources(sources ${ARG_FOLDERS})
+  add_executable(${name} ${sources})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_compile_options(${name} PRIVATE ${EMEND_WARNINGS} -O0)
+  target_link_libraries(${name} PRIVATE ${ARG_LINK} GTest::gmock GTest::gtest_main)
+  # Tests find their data relative to the source tree, and the program through $EMEND.
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    PROPERTIES LABELS ${name} TIMEOUT 600 ENVIRONMENT EMEND=${PROJECT_BINARY_DIR}/emend)
+endfunction()
+
+# emend_benchmark(NAME SOURCES file... LINK library...) is what `./run bench NAME` builds and runs.
+function(emend_benchmark name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LINK" ${ARGN})
+  add_executable(bench_${name} EXCLUDE_FROM_ALL ${ARG_SOURCES})
+  target_compile_options(bench_${name} PRIVATE ${EMEND_WARNINGS})
+  target_link_libraries(bench_${name} PRIVATE ${ARG_LINK})
+  add_dependencies(benchmarks bench_${name})
+endfunction()

@@ -1,0 +1,10 @@
+# The engine has no gRPC, protobuf, threads, files or clock.
+
+find_package(fmt REQUIRED)
+find_package(tl-expected REQUIRED)
+find_library(CADICAL cadical REQUIRED)
+find_library(CSV csv REQUIRED)
+find_library(UTF8PROC utf8proc REQUIRED)
+
+emend_library(emend_logic FOLDERS logic PUBLIC fmt::fmt tl::expected PRIVATE ${CADICAL})
+emend_library(emend_query FOLDERS query PUBLIC emend_logic)

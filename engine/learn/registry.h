@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "engine/learn/learner.h"
+
+namespace emend {
+
+std::span<const Learner> AllLearners();
+
+// Null if there is none of that name.
+const Learner* FindLearner(std::string_view name);
+
+}  // namespace emend

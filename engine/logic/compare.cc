@@ -1,0 +1,45 @@
+#include "engine/logic/compare.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "engine/logic/case_circuit.h"
+
+namespace emend {
+namespace {
+
+std::vector<Signal> OutputsByName(CaseCircuit& cases, const Theory& theory) {
+  const std::vector<Signal> outputs = cases.AddOutputs(theory);
+  const std::vector<std::string> names = theory.OutputNames();
+  std::vector<std::size_t> order(outputs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, [&](std::size_t a, std::size_t b) { return names[a] < names[b]; });
+  std::vector<Signal> sorted;
+  sorted.reserve(order.size());
+  for (const std::size_t i : order) sorted.push_back(outputs[i]);
+  return sorted;
+}
+
+}  // namespace
+
+Comparison Compare(const Theory& first, const Theory& second, std::stop_token stop,
+                   int max_conflicts) {
+  CaseCircuit cases(first);
+  const std::vector<Signal> first_outputs = OutputsByName(cases, first);
+  const Signal differ = cases.Differ(first_outputs, OutputsByName(cases, second));
+  if (differ == Signal::Constant(false)) return {Comparison::Verdict::kEquivalent, {}};
+  Solver solver(cases.circuit(), std::move(stop));
+  solver.Require(cases.possible());
+  solver.Require(differ);
+  switch (solver.Solve({}, max_conflicts)) {
+    case Satisfiable::kYes:
+      return {Comparison::Verdict::kDifferent, cases.Read(solver)};
+    case Satisfiable::kNo:
+      return {Comparison::Verdict::kEquivalent, {}};
+    default:
+      return {};
+  }
+}
+
+}  // namespace emend

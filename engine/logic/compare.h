@@ -1,0 +1,22 @@
+#pragma once
+
+#include <stop_token>
+
+#include "engine/logic/solver.h"
+#include "engine/logic/theory.h"
+
+namespace emend {
+
+struct Comparison {
+  enum class Verdict { kEquivalent, kDifferent, kUndecided };
+
+  Verdict verdict = Verdict::kUndecided;
+  Case witness;  // If different: a case that they label differently, with few atoms set.
+};
+
+// Compares two theories on the cases that the first allows. They must share a vocabulary (see
+// Theory::Over) and have the same output names, in any order.
+Comparison Compare(const Theory& first, const Theory& second, std::stop_token stop = {},
+                   int max_conflicts = Solver::kNoLimit);
+
+}  // namespace emend

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "engine/logic/clause.h"
+#include "engine/logic/label.h"
+#include "engine/logic/vocabulary.h"
+
+namespace emend {
+
+// A fact's slot in the evidence, which is also its age.
+using FactId = std::uint32_t;
+
+// Users see slot 0 as "f1".
+std::string FactName(FactId id);
+std::optional<FactId> ParseFactName(std::string_view name);
+
+struct Example {
+  Case input;
+  Label label;
+
+  bool operator==(const Example&) const = default;
+};
+
+struct ClauseVerdict {
+  HornClause clause;
+  Entailment entailment = Entailment::kUnknown;
+  std::optional<AtomId> hint;  // With kImplied: derived on the way from the body to the head.
+
+  bool operator==(const ClauseVerdict&) const = default;
+};
+
+// Something about the target. A blank label or an unknown entailment records "don't know".
+using Finding = std::variant<Example, ClauseVerdict>;
+
+bool IsDontKnow(const Finding& finding);
+// Of two findings about the same case or clause: whether both can be true, and their sum.
+bool Compatible(const Finding& a, const Finding& b);
+Finding Merged(Finding known, const Finding& news);
+
+// Who said it, and when. The engine has no clock: times come from its host.
+struct Stamp {
+  std::string author;
+  std::int64_t time_ms = 0;  // Since the Unix epoch.
+
+  bool operator==(const Stamp&) const = default;
+};
+
+enum class Source : std::uint8_t { kAnswer, kCounterexample, kImport, kTable };
+
+struct Fact {
+  Finding finding;
+  Source source = Source::kAnswer;
+  Stamp stamp;
+  bool confirmed = false;  // It was asked again or amended, so it is not doubted any more.
+  bool disputed = false;   // Something contradicts it, and asking again has not settled that yet.
+  int times_upheld = 0;    // How often it was disputed and stood.
+  bool retracted = false;
+
+  bool operator==(const Fact&) const = default;
+};
+
+}  // namespace emend

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/logic/label.h"
+#include "engine/logic/theory.h"
+
+namespace emend {
+
+struct RuleText {
+  int line = 0;  // 0 for a new rule.
+  std::string text;
+  bool holds = false;
+};
+
+// What a theory says of a case, and why.
+struct Explanation {
+  Label label;
+  // For each output, a few rules that fire or are violated, or else those that come closest.
+  std::vector<std::vector<RuleText>> deciding_rules;
+};
+
+Explanation Explain(const Theory& theory, const Case& input);
+std::vector<RuleText> BrokenAssumptions(const Theory& theory, const Case& input);
+
+struct CaseReport {
+  Explanation initial;
+  Explanation current;
+  std::vector<RuleText> broken_assumptions;
+};
+
+}  // namespace emend

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/logic/table.h"
+#include "engine/text/document.h"
+
+namespace emend {
+
+struct TableFile {
+  // The theory's atoms with their ids, followed by the table's other columns and values.
+  Vocabulary vocabulary;
+  Table rows;
+  // What a user should know, such as columns that were left out.
+  std::vector<std::string> notes;
+};
+
+// Reads a CSV file or a formal context as examples for a theory.
+Expected<TableFile> ReadTable(const TextFile& file, const Theory& theory);
+
+// CSV that ReadTable reads back unchanged, authors and times included.
+std::string WriteTable(const Table& rows, const Theory& theory);
+
+}  // namespace emend

@@ -1,0 +1,39 @@
+find_package(Protobuf REQUIRED)  # module mode: Debian ships no CONFIG package
+find_package(gRPC CONFIG REQUIRED)
+
+set(GENERATED ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${GENERATED})
+file(GLOB_RECURSE PROTOS CONFIGURE_DEPENDS *.proto)
+
+add_custom_target(generated_headers)  # All that clang-tidy needs built.
+
+# emend_protos(NAME [GRPC] FILES path...) compiles messages, or with GRPC the services' stubs.
+# CMake's own protobuf_generate writes to paths that the generated #include lines do not match.
+function(emend_protos name)
+  cmake_parse_arguments(ARG "GRPC" "" "FILES" ${ARGN})
+  if(ARG_GRPC)
+    set(suffix grpc.pb)
+    set(flags --grpc_out=${GENERATED} --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+  else()
+    set(suffix pb)
+    set(flags --cpp_out=${GENERATED})
+  endif()
+  foreach(file ${ARG_FILES})
+    string(REGEX REPLACE "proto$" ${suffix} stem ${GENERATED}/${file})
+    add_custom_command(OUTPUT ${stem}.cc ${stem}.h DEPENDS ${PROTOS}
+      COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} ${flags} ${file})
+    list(APPEND sources ${stem}.cc)
+  endforeach()
+  add_custom_target(${name}_sources DEPENDS ${sources})
+  add_dependencies(generated_headers ${name}_sources)
+  add_library(${name} STATIC ${sources})
+  add_dependencies(${name} ${name}_sources)
+  target_include_directories(${name} SYSTEM PUBLIC $<BUILD_INTERFACE:${GENERATED}>)
+  target_link_libraries(${name} PUBLIC protobuf::libprotobuf)
+endfunction()
+
+emend_protos(emend_messages FILES
+  emend/v1/error.proto emend/v1/evidence.proto emend/v1/question.proto emend/v1/result.proto
+  emend/v1/session.proto emend/v1/service.proto)
+emend_protos(emend_stubs GRPC FILES emend/v1/service.proto)
+target_link_libraries(emend_stubs PUBLIC emend_messages gRPC::grpc++)

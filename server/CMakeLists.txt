@@ -1,0 +1,1 @@
+# The server: session table, journals, and the gRPC and HTTP ports.
