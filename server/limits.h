@@ -1,0 +1,23 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+namespace emend {
+
+// The limits that an operator may change. docs/limits.md lists them with the fixed ones.
+struct ServerLimits {
+  // Sessions in memory. With a journal, the one idle the longest makes room for the next.
+  std::size_t max_sessions = 100'000;
+  // Open Revise streams and WaitSession calls together.
+  std::size_t max_streams = 20'000;
+  // Learners that compute at once. More take turns.
+  std::size_t max_workers = 64;
+  // With a journal, a session that nobody has used or watched for this long leaves memory.
+  std::chrono::milliseconds idle_time = std::chrono::minutes(10);
+};
+
+// One request: room for a rule file and a table of 64 MiB each.
+inline constexpr std::size_t kMaxRequestBytes = std::size_t{130} << 20;
+
+}  // namespace emend
