@@ -8,3 +8,4 @@ find_library(UTF8PROC utf8proc REQUIRED)
 
 emend_library(emend_logic FOLDERS logic PUBLIC fmt::fmt tl::expected PRIVATE ${CADICAL})
 emend_library(emend_query FOLDERS query PUBLIC emend_logic)
+emend_library(emend_oracle FOLDERS oracle PUBLIC emend_query)

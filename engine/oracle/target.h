@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+
+#include "engine/logic/error.h"
+#include "engine/logic/horn.h"
+#include "engine/logic/random.h"
+#include "engine/logic/theory.h"
+#include "engine/query/fact.h"
+
+namespace emend {
+
+// Answers every kind of question from a theory that is taken to be right. Cases, clauses and
+// hypotheses must be over its vocabulary (see Theory::Over), and hypotheses must have its output
+// names. Labels are in the order of its own outputs. Not thread-safe.
+class Target {
+ public:
+  explicit Target(Theory theory);
+
+  const Theory& theory() const { return theory_; }
+
+  Label Classify(const Case& input) const;
+  // A case that the hypothesis allows and gets wrong, with few atoms set. Nothing is a proof of
+  // equivalence, unless a stop was requested.
+  std::optional<Example> Counterexample(const Theory& hypothesis, std::stop_token stop = {}) const;
+  // A counterexample with irrelevant detail, as real ones have: up to `flips` atoms are changed,
+  // each only if the hypothesis still allows the case and gets it wrong.
+  Example Pad(const Theory& hypothesis, Example counterexample, std::size_t flips,
+              Random& random) const;
+
+  // The questions about clauses fail with NOT_HORN unless the theories are Horn constraints.
+
+  // A clause that just one of the two implies, with what the target says of it.
+  Expected<std::optional<ClauseVerdict>> ClauseCounterexample(const Theory& hypothesis);
+  // A hint is the atom halfway along the derivation that forward chaining finds.
+  Expected<ClauseVerdict> Derive(const HornClause& clause, bool wants_hint);
+
+ private:
+  Expected<void> PrepareClauses();
+
+  Theory theory_;
+  HornView view_;
+  std::optional<Chainer> chainer_;  // Made on first use.
+};
+
+}  // namespace emend
