@@ -40,6 +40,8 @@ FactId Evidence::Append(Fact fact) {
   facts_.push_back(std::move(fact));
   const FactId id = facts_.size() - 1;
   Index(id, true);
+  const Example* labelled = example(id);
+  sample_.Add(labelled ? labelled->input : Case(), labelled ? labelled->label : Label());
   return id;
 }
 
@@ -47,6 +49,7 @@ void Evidence::Replace(FactId id, Fact fact) {
   Index(id, false);
   facts_[id] = std::move(fact);
   Index(id, true);
+  sample_.Relabel(id, example(id) ? example(id)->label : Label());
 }
 
 void Evidence::Index(FactId id, bool present) {

@@ -56,9 +56,10 @@ struct Fact {
   Finding finding;
   Source source = Source::kAnswer;
   Stamp stamp;
-  bool confirmed = false;  // It was asked again or amended, so it is not doubted any more.
+  bool confirmed = false;  // It stood when asked again, or was amended: it is not doubted any more.
   bool disputed = false;   // Something contradicts it, and asking again has not settled that yet.
-  int times_upheld = 0;    // How often it was disputed and stood.
+  int times_disputed = 0;
+  int times_reversed = 0;  // By a different answer when it was asked again.
   bool retracted = false;
 
   bool operator==(const Fact&) const = default;

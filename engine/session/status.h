@@ -53,6 +53,7 @@ struct QuestionCounts {
   int derivation = 0;
   int hint = 0;
 
+  int& Of(QuestionKind kind);
   int total() const { return membership + equivalence + derivation + hint; }
   bool operator==(const QuestionCounts&) const = default;
 };

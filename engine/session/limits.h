@@ -1,0 +1,22 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+namespace emend {
+
+// Facts in a session, retracted ones included, and those facts times the session's atoms.
+inline constexpr std::size_t kMaxFacts = 200'000;
+inline constexpr std::size_t kMaxFactCells = std::size_t{1} << 30;
+
+constexpr std::size_t MaxFacts(std::size_t atom_count) {
+  return std::min(kMaxFacts, kMaxFactCells / std::max<std::size_t>(atom_count, 1));
+}
+
+inline constexpr std::size_t kMaxAuthorBytes = 200;
+inline constexpr int kMaxFolds = 1'000;
+
+// Queries that a learner may make in a row without one reaching the client.
+inline constexpr std::size_t kMaxSilentQueries = 20'000'000;
+
+}  // namespace emend
