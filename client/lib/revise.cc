@@ -1,0 +1,221 @@
+#include "emend/revise.h"
+
+#include <grpc/status.h>
+
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "emend/session_stream.h"
+
+namespace emend::client {
+namespace {
+
+// After a stop, an answer that is on its way still gets this long to be acknowledged.
+constexpr auto kGrace = std::chrono::seconds(1);
+
+tl::unexpected<v1::Error> Stopped() {
+  auto failure = Failure(kStopped, "stopped before the session ended");
+  failure.value().set_code(GRPC_STATUS_CANCELLED);
+  return failure;
+}
+
+// Takes what a stream reports over to the caller's thread, and puts the questions to the oracle.
+class Run : private SessionStream::Listener {
+ public:
+  Run(const Connection& connection, std::string id, Oracle& oracle, const RunOptions& options)
+      : connection_(connection),
+        id_(std::move(id)),
+        oracle_(oracle),
+        options_(options),
+        stream_(connection, this) {}
+
+  SessionStream& stream() { return stream_; }
+
+  ErrorOr<v1::Session> ToTheEnd() {
+    ErrorOr<v1::Session> session = Next();
+    if (!session) return session;
+    v1::Signature signature = session->signature();
+    if (auto begun = oracle_.Begin(*session); !begun) return tl::unexpected(begun.error());
+    for (; session; session = Next()) {
+      const ErrorOr<bool> goes_on = Handle(*session);
+      if (!goes_on) return tl::unexpected(goes_on.error());
+      if (!*goes_on) break;
+    }
+    if (session) *session->mutable_signature() = std::move(signature);
+    return session;
+  }
+
+ private:
+  ErrorOr<bool> Handle(const v1::Session& session) {
+    switch (session.state()) {
+      case v1::SESSION_STATE_COMPUTING:
+        return true;
+      case v1::SESSION_STATE_WAITING:
+        if (session.question().id() == answered_id_) return true;
+        return Ask(session).map([] { return true; });
+      case v1::SESSION_STATE_STUCK:
+        look_again_ = true;
+        return oracle_.Unstick(session);
+      default:
+        return false;
+    }
+  }
+
+  ErrorOr<void> Ask(const v1::Session& session) {
+    ErrorOr<v1::Answer> answer = oracle_.Ask(session);
+    if (!answer) return tl::unexpected(answer.error());
+    if (answer->kind_case() == v1::Answer::KIND_NOT_SET) {
+      look_again_ = true;
+      return {};
+    }
+    answer->set_question_id(session.question().id());
+    if (answer->author().empty()) answer->set_author(options_.author);
+    const ErrorOr<v1::Receipt> receipt = Deliver(*answer);
+    if (!receipt) return tl::unexpected(receipt.error());
+    look_again_ = receipt->has_refusal();
+    if (!receipt->has_refusal()) answered_id_ = session.question().id();
+    return oracle_.Hear(*receipt);
+  }
+
+  ErrorOr<v1::Receipt> Deliver(const v1::Answer& answer) {
+    stream_.Send(answer);
+    std::unique_lock lock(mutex_);
+    const auto settled = [this] { return receipt_ || closed_; };
+    if (!Await(lock, settled) && !changed_.wait_for(lock, kGrace, settled)) return Stopped();
+    if (receipt_) return *std::exchange(receipt_, std::nullopt);
+    if (error_) return tl::unexpected(*error_);
+    lock.unlock();
+
+    // The session ended first. The server still knows whether this answer was the one that counted.
+    v1::AnswerQuestionRequest request;
+    request.set_session_id(id_);
+    *request.mutable_answer() = answer;
+    const auto response = connection_.AnswerQuestion(request);
+    if (response) return response->receipt();
+    v1::Receipt receipt;
+    receipt.set_question_id(answer.question_id());
+    *receipt.mutable_refusal() = response.error();
+    return receipt;
+  }
+
+  ErrorOr<v1::Session> Next() {
+    if (options_.stop.stop_requested()) return Stopped();
+    if (std::exchange(look_again_, false)) return Fetch();
+    std::unique_lock lock(mutex_);
+    const auto is_news = [this] { return latest_ && latest_->revision() >= revision_; };
+    if (!Await(lock, [&] { return is_news() || closed_; })) return Stopped();
+    if (is_news()) {
+      revision_ = latest_->revision();
+      return *std::exchange(latest_, std::nullopt);
+    }
+    if (error_) return tl::unexpected(*error_);
+    lock.unlock();
+    return Fetch();
+  }
+
+  // The stream shows only changes, so after a refusal or a command we have to ask.
+  ErrorOr<v1::Session> Fetch() {
+    v1::WaitSessionRequest request;
+    request.set_session_id(id_);
+    request.set_view(v1::SESSION_VIEW_FULL);
+    request.set_timeout_seconds(1);
+    while (!options_.stop.stop_requested()) {
+      auto response = connection_.WaitSession(request);
+      if (!response) return tl::unexpected(response.error());
+      if (response->session().state() == v1::SESSION_STATE_COMPUTING) continue;
+      revision_ = response->session().revision();
+      return std::move(*response->mutable_session());
+    }
+    return Stopped();
+  }
+
+  // False if it was stopped first.
+  template <typename Condition>
+  bool Await(std::unique_lock<std::mutex>& lock, Condition holds) {
+    while (changed_.wait(lock, options_.stop, [&] { return holds() || outage_; })) {
+      const std::optional<v1::Error> outage = std::exchange(outage_, std::nullopt);
+      if (holds()) return true;
+      lock.unlock();
+      if (options_.on_outage) options_.on_outage(*outage);
+      lock.lock();
+    }
+    return false;
+  }
+
+  template <typename Change>
+  void Post(Change change) {
+    const std::lock_guard lock(mutex_);
+    change();
+    changed_.notify_all();
+  }
+
+  void OnSession(v1::Session session) override {
+    Post([&] {
+      // Only the first has the signature, and it may be overtaken before it is read.
+      if (latest_ && !session.has_signature()) {
+        session.set_allocated_signature(latest_->release_signature());
+      }
+      latest_ = std::move(session);
+    });
+  }
+  void OnReceipt(const v1::Receipt& receipt) override {
+    Post([&] { receipt_ = receipt; });
+  }
+  void OnOutage(const v1::Error& cause) override {
+    Post([&] { outage_ = cause; });
+  }
+  void OnClosed(std::optional<v1::Error> error) override {
+    Post([&] {
+      closed_ = true;
+      error_ = std::move(error);
+    });
+  }
+
+  const Connection& connection_;
+  const std::string id_;
+  Oracle& oracle_;
+  const RunOptions& options_;
+
+  // Only for the caller's thread.
+  std::int64_t revision_ = 0;
+  std::string answered_id_;
+  bool look_again_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::optional<v1::Session> latest_;
+  std::optional<v1::Receipt> receipt_;
+  std::optional<v1::Error> outage_;
+  std::optional<v1::Error> error_;
+  bool closed_ = false;
+
+  SessionStream stream_;  // Last, so that it has ended before the rest goes.
+};
+
+}  // namespace
+
+ErrorOr<v1::Session> Revise(const Connection& connection, v1::Specification specification,
+                            Oracle& oracle, const RunOptions& options) {
+  v1::CreateSessionRequest request;
+  *request.mutable_specification() = std::move(specification);
+  request.set_session_id(options.session_id.empty() ? NewSessionId() : options.session_id);
+  request.set_view(v1::SESSION_VIEW_FULL);
+  Run run(connection, request.session_id(), oracle, options);
+  run.stream().Create(std::move(request));
+  return run.ToTheEnd();
+}
+
+ErrorOr<v1::Session> Resume(const Connection& connection, const std::string& session_id,
+                            Oracle& oracle, const RunOptions& options) {
+  v1::GetSessionRequest request;
+  request.set_session_id(session_id);
+  request.set_view(v1::SESSION_VIEW_FULL);
+  Run run(connection, session_id, oracle, options);
+  run.stream().Attach(std::move(request));
+  return run.ToTheEnd();
+}
+
+}  // namespace emend::client
