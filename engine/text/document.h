@@ -8,31 +8,10 @@
 #include "engine/logic/edit.h"
 #include "engine/logic/error.h"
 #include "engine/logic/theory.h"
+#include "engine/text/splicer.h"
+#include "engine/text/text_file.h"
 
 namespace emend {
-
-// A user's file, as it was sent.
-struct TextFile {
-  std::string name;
-  std::string format;  // Empty: by the name's extension, or else the default.
-  std::string content;
-
-  bool operator==(const TextFile&) const = default;
-};
-
-// Neighbouring lines that change, without their line ends.
-struct Hunk {
-  int line = 0;  // The first removed line, or the line before which the added ones go.
-  std::vector<std::string> removed;
-  std::vector<std::string> added;
-
-  bool operator==(const Hunk&) const = default;
-};
-
-struct Rewrite {
-  std::string text;
-  std::vector<Hunk> diff;
-};
 
 struct EditDescription {
   int line = 0;      // For a new rule, the line that it follows.
@@ -46,13 +25,15 @@ class Document {
   static Expected<Document> Read(TextFile file);
 
   // The same file, with the inputs that it lacks added after its own. Fails if a name is of
-  // another kind here, or is defined here.
+  // another kind here, is defined here, or is one that the format cannot write.
   Expected<Document> WithInputs(const Vocabulary& more) const;
 
   const TextFile& file() const;
   std::string_view format_name() const;
   const Theory& theory() const;
   Expressiveness expressiveness() const;
+  // Whether a rule in this file's format could mention an atom of some vocabulary.
+  bool CanName(const Vocabulary& vocabulary, AtomId atom) const;
 
   // The file with the edits made. Without edits it comes back byte for byte.
   Rewrite Revise(const Revision& revision) const;
@@ -61,8 +42,9 @@ class Document {
   EditDescription Describe(const Edit& edit) const;
 
  private:
-  struct Contents;
-  std::shared_ptr<const Contents> contents_;
+  struct Source;
+  std::shared_ptr<const Source> source_;
+  std::shared_ptr<const Theory> theory_;
 };
 
 }  // namespace emend

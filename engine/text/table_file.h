@@ -18,6 +18,8 @@ struct TableFile {
 
 // Reads a CSV file or a formal context as examples for a theory.
 Expected<TableFile> ReadTable(const TextFile& file, const Theory& theory);
+// The same, but it leaves out the columns that the document's format could not mention.
+Expected<TableFile> ReadTable(const TextFile& file, const Document& document);
 
 // CSV that ReadTable reads back unchanged, authors and times included.
 std::string WriteTable(const Table& rows, const Theory& theory);

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/logic/theory.h"
+#include "engine/text/layout.h"
+
+namespace emend {
+
+// `name`, or `name=value`, as written.
+struct Mention {
+  Span name;
+  Span value;
+};
+
+struct PlacedTheory {
+  Theory theory;
+  Layout layout;
+};
+
+// Rules while they are being parsed. Whether a name is an input is known only at the end of the
+// file, so names stay places in the text until Finish. The file must outlive the draft.
+class Draft {
+ public:
+  // How a format turns what is written into names.
+  struct Naming {
+    std::string (*unquote)(std::string_view written);
+    std::string_view head_suffix;
+  };
+
+  explicit Draft(const TextFile& file) : file_(file) {}
+
+  NodeId AddLeaf(Mention mention);
+  NodeId AddConstant(bool value, Span span);
+  // Its place reaches from its first child to its last until the caller says otherwise.
+  NodeId AddGate(Op op, std::span<const NodeId> children, std::uint32_t threshold = 0);
+  // A plain leaf takes the negation into itself.
+  NodeId Negate(NodeId node, Span span);
+  NodePlace& place(NodeId node) { return layout_.nodes[node]; }
+  void EndRule(Role role, RulePlace place, bool fixed = false);
+
+  void DeclareInput(Mention mention) { inputs_.push_back(mention); }
+  void DeclareOutput(Span name) { outputs_.push_back(name); }
+  void EndDeclaration(Offset end) { layout_.declarations_end = end; }
+
+  // To be called often while parsing, with the place reached.
+  Expected<void> CheckLimits(Offset at) const;
+
+  Expected<PlacedTheory> Finish(Naming naming) &&;
+
+ private:
+  class Resolver;
+
+  struct DraftNode {
+    Op op = Op::kLeaf;
+    bool negated = false;
+    Mention mention;  // Empty for a constant.
+    std::uint32_t threshold = 0;
+    std::uint32_t first_child = 0;
+    std::uint32_t child_count = 0;
+  };
+
+  struct DraftRule {
+    Role role;
+    bool fixed;
+    NodeId root;
+  };
+
+  NodeId Add(const DraftNode& node, Span span);
+
+  const TextFile& file_;
+  std::vector<DraftNode> nodes_;
+  std::vector<NodeId> children_;
+  std::vector<DraftRule> rules_;
+  std::vector<Mention> inputs_;
+  std::vector<Span> outputs_;
+  std::size_t leaf_count_ = 0;
+  Layout layout_;
+};
+
+// The name of the one output of a set of constraints.
+inline constexpr char kValid[] = "valid";
+
+}  // namespace emend

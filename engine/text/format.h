@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "engine/logic/edit.h"
+#include "engine/text/splicer.h"
+#include "engine/text/text_file.h"
+
+namespace emend {
+
+// Knows where a theory stands in its file, and makes edits there. Immutable.
+class Editor {
+ public:
+  virtual ~Editor() = default;
+
+  // `theory` is the one that was read from `text`, perhaps with more inputs.
+  virtual Rewrite Revise(std::string_view text, const Theory& theory,
+                         const Revision& revision) const = 0;
+};
+
+struct ParsedFile {
+  Theory theory;
+  std::unique_ptr<const Editor> editor;
+};
+
+// A way to write rules. To add one, define it under formats/ and list it in format.cc.
+struct Format {
+  std::string_view name;
+  std::string_view title;      // For messages: "DIMACS".
+  std::string_view extension;  // The name is an extension as well.
+  Expressiveness expressiveness;
+  Expected<ParsedFile> (*parse)(const TextFile& file);
+  // A new file with the theory's meaning, or else CANNOT_EXPRESS.
+  Expected<std::string> (*write)(const Theory& theory);
+  // Whether a rule in this format could mention the atom.
+  bool (*can_name)(const Vocabulary& vocabulary, AtomId atom);
+};
+
+const Format& RulesFormat();
+const Format& DimacsFormat();
+const Format& BoolNetFormat();
+const Format& PrologFormat();
+
+// An unknown extension means the rule language, but an unknown stated format is an error.
+Expected<const Format*> FormatOf(const TextFile& file);
+
+// "DIMACS cannot express <what>".
+tl::unexpected<Error> CannotExpress(const Format& format, std::string_view what);
+
+}  // namespace emend

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+#include "engine/text/draft.h"
+
+namespace emend {
+
+// Reads the rule language.
+Expected<PlacedTheory> ParseRuleLanguage(const TextFile& file);
+
+// Whether a name can be written without quotes wherever it stands.
+bool IsPlainName(std::string_view name);
+
+}  // namespace emend

@@ -1,0 +1,77 @@
+#include "engine/text/lexer.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "engine/text/unicode.h"
+
+namespace emend {
+
+Lexer::Lexer(const TextFile& file) : file_(file), text_(file.content), at_(StartOfText(text_)) {}
+
+void Lexer::Advance() {
+  previous_end_ = at_;
+  token_ = Scan();
+  span_.end = at_;
+}
+
+bool Lexer::Take(Token token) {
+  if (token_ != token) return false;
+  Advance();
+  return true;
+}
+
+Error Lexer::Unexpected(std::string_view expected) const {
+  if (token_ == Token::kBad) return SyntaxErrorAt(file_, span_.begin, complaint_);
+  if (Trim(word()).empty()) {
+    return SyntaxErrorAt(file_, previous_end_,
+                         fmt::format("expected {}, but the {} ends here", expected,
+                                     span_.empty() ? "file" : "line"));
+  }
+  return SyntaxErrorAt(file_, span_.begin,
+                       fmt::format("expected {}, but found '{}'", expected, Abridge(word())));
+}
+
+bool Lexer::SkipIf(std::string_view prefix) {
+  if (!rest().starts_with(prefix)) return false;
+  Skip(prefix.size());
+  return true;
+}
+
+void Lexer::SkipSpaces() {
+  while (at_ < text_.size() && text_[at_] != '\n' && text_[at_] != '\r') {
+    if (text_[at_] > ' ' && text_[at_] <= '~') return;
+    const Character next = FirstCharacter(rest());
+    if (!IsSpace(next.code)) return;
+    Skip(next.size);
+  }
+}
+
+Token Lexer::ScanQuoted() {
+  const char quote = text_[at_++];
+  for (bool escaped = false; at_ < text_.size() && text_[at_] != '\n'; ++at_) {
+    if (!escaped && text_[at_] == quote) {
+      ++at_;
+      return Token::kName;
+    }
+    escaped = !escaped && text_[at_] == '\\';
+  }
+  return Bad("this quote is not closed on its line");
+}
+
+Token Lexer::Bad(std::string complaint) {
+  complaint_ = std::move(complaint);
+  return Token::kBad;
+}
+
+Token Lexer::BadCharacter(std::string_view advice) {
+  const Character next = FirstCharacter(rest());
+  Skip(next.size);
+  const std::string code =
+      next.size > 1 ? fmt::format(" (U+{:04X})", static_cast<unsigned>(next.code)) : "";
+  return Bad(fmt::format("unexpected character '{}'{}{}{}", scanned(), code,
+                         advice.empty() ? "" : "; ", advice));
+}
+
+}  // namespace emend

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+
+namespace emend {
+
+// What the readers accept. Past a limit they fail at once with kResourceExhausted and this reason.
+inline constexpr char kLimitExceeded[] = "LIMIT_EXCEEDED";
+
+inline constexpr std::size_t kMaxFileBytes = std::size_t{64} << 20;
+// Conditions in one rule file. Its declared names have a limit of the same size.
+inline constexpr std::size_t kMaxLiterals = 1'000'000;
+// Operators in one rule file, a run such as `a & b & c` counting once.
+inline constexpr std::size_t kMaxGates = 2 * kMaxLiterals;
+// Brackets inside each other, or negations in a row.
+inline constexpr std::size_t kMaxNesting = 10'000;
+
+inline constexpr std::size_t kMaxRows = 1'000'000;
+inline constexpr std::size_t kMaxColumns = 100'000;
+// Rows times atoms, and rows times outputs. A row takes two bits for each atom.
+inline constexpr std::size_t kMaxTableAtoms = 1'000'000'000;
+inline constexpr std::size_t kMaxTableLabels = 100'000'000;
+
+}  // namespace emend

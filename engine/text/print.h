@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/logic/theory.h"
+
+// Printing in the rule language, from the theory alone. To keep a user's own spelling and
+// comments, see Document::Revise.
+
+namespace emend {
+
+// In double quotes if it needs them.
+std::string QuoteName(std::string_view name);
+// light, or colour="dark red"
+std::string PrintAtom(const Vocabulary& vocabulary, AtomId atom);
+std::string PrintLiteral(const Theory& theory, Literal literal);
+std::string PrintFormula(const Theory& theory, NodeId root);
+// One statement, without a line end.
+std::string PrintRule(const Theory& theory, RuleId rule);
+// A file that reads back with the same inputs, outputs and meaning.
+std::string PrintTheory(const Theory& theory);
+
+}  // namespace emend
