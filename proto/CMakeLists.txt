@@ -37,3 +37,5 @@ emend_protos(emend_messages FILES
   emend/v1/session.proto emend/v1/service.proto)
 emend_protos(emend_stubs GRPC FILES emend/v1/service.proto)
 target_link_libraries(emend_stubs PUBLIC emend_messages gRPC::grpc++)
+
+emend_library(emend_convert FOLDERS convert PUBLIC emend_messages emend_query PRIVATE ${UTF8PROC})

@@ -2,3 +2,4 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 add_custom_target(benchmarks)
 
+emend_library(emend_test_support FOLDERS support PUBLIC emend_logic)
