@@ -35,6 +35,8 @@ endfunction()
 emend_protos(emend_messages FILES
   emend/v1/error.proto emend/v1/evidence.proto emend/v1/question.proto emend/v1/result.proto
   emend/v1/session.proto emend/v1/service.proto)
+emend_protos(emend_records FILES emend/journal/v1/journal.proto)
+target_link_libraries(emend_records PUBLIC emend_messages)
 emend_protos(emend_stubs GRPC FILES emend/v1/service.proto)
 target_link_libraries(emend_stubs PUBLIC emend_messages gRPC::grpc++)
 
