@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <numeric>
+#include <unordered_map>
 #include <utility>
 
 namespace emend {
@@ -89,6 +90,21 @@ Theory Theory::Over(std::shared_ptr<const Vocabulary> vocabulary) const {
   }
   moved.vocabulary_ = std::move(vocabulary);
   return moved;
+}
+
+std::optional<Theory> Theory::WithOutputs(const std::vector<std::string>& names) const {
+  std::unordered_map<std::string_view, ConceptId> ids;
+  for (ConceptId id = 0; id < concepts_.size(); ++id) {
+    if (concepts_[id].role != Role::kAssumptions) ids[concepts_[id].name] = id;
+  }
+  Theory theory = *this;
+  theory.outputs_.clear();
+  for (const std::string& name : names) {
+    const auto found = ids.find(name);
+    if (found == ids.end()) return std::nullopt;
+    theory.outputs_.push_back(found->second);
+  }
+  return theory;
 }
 
 ConceptId TheoryBuilder::AddConcept(std::string name, Role role) {

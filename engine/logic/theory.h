@@ -94,6 +94,8 @@ class Theory {
 
   // The same rules and ids over a vocabulary that has all of their atoms, matched by name.
   Theory Over(std::shared_ptr<const Vocabulary> vocabulary) const;
+  // The same theory with these outputs, in this order. Nothing if one of them is not defined.
+  std::optional<Theory> WithOutputs(const std::vector<std::string>& names) const;
 
  private:
   friend class TheoryBuilder;
