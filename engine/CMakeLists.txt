@@ -10,3 +10,4 @@ emend_library(emend_logic FOLDERS logic PUBLIC fmt::fmt tl::expected PRIVATE ${C
 emend_library(emend_text FOLDERS text text/formats PUBLIC emend_logic PRIVATE ${CSV} ${UTF8PROC})
 emend_library(emend_query FOLDERS query PUBLIC emend_logic)
 emend_library(emend_oracle FOLDERS oracle PUBLIC emend_query)
+emend_library(emend_learn FOLDERS learn learn/horn learn/search PUBLIC emend_query)

@@ -67,27 +67,6 @@ std::optional<HornClause> ClauseOf(std::span<const Disjunct> disjuncts) {
   return clause;
 }
 
-// Returns what is wrong with the rule, if anything.
-std::optional<std::string_view> AppendClauses(const Theory& theory, RuleId rule,
-                                              std::vector<HornRule>& clauses) {
-  std::optional<ClauseForm> form = ClauseFormOf(theory, rule);
-  if (!form) return "is not a plain implication between inputs";
-  if (form->always_holds) return std::nullopt;
-  const auto append = [&](NodeId branch) {
-    std::optional<HornClause> clause = ClauseOf(form->common);
-    if (clause) clauses.push_back({std::move(*clause), rule, branch});
-    return clause.has_value();
-  };
-  constexpr std::string_view kNotHorn = "offers a choice of conclusions, or negates a condition";
-  if (form->branches.empty() && !append(kNone)) return kNotHorn;
-  for (const Disjunct& branch : form->branches) {
-    form->common.push_back(branch);
-    if (!append(branch.leaf)) return kNotHorn;
-    form->common.pop_back();
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 std::optional<ClauseForm> ClauseFormOf(const Theory& theory, RuleId rule) {
@@ -111,6 +90,23 @@ std::optional<ClauseForm> ClauseFormOf(const Theory& theory, RuleId rule) {
   return form;
 }
 
+std::optional<std::vector<HornRule>> ClausesOf(ClauseForm form, RuleId rule) {
+  std::vector<HornRule> clauses;
+  if (form.always_holds) return clauses;
+  const auto append = [&](NodeId branch) {
+    std::optional<HornClause> clause = ClauseOf(form.common);
+    if (clause) clauses.push_back({std::move(*clause), rule, branch});
+    return clause.has_value();
+  };
+  if (form.branches.empty() && !append(kNone)) return std::nullopt;
+  for (const Disjunct& branch : form.branches) {
+    form.common.push_back(branch);
+    if (!append(branch.leaf)) return std::nullopt;
+    form.common.pop_back();
+  }
+  return clauses;
+}
+
 tl::expected<HornView, std::string> AsHorn(const Theory& theory) {
   if (!theory.Find(Role::kConstraints)) {
     return tl::unexpected<std::string>("it is made of definitions, not of constraints");
@@ -122,9 +118,18 @@ tl::expected<HornView, std::string> AsHorn(const Theory& theory) {
     const Rule& rule = theory.rules()[id];
     const Role role = theory.concepts()[rule.head].role;
     if (role == Role::kDefinition) continue;
-    const auto fault =
-        AppendClauses(theory, id, role == Role::kConstraints ? view.constraints : assumptions);
-    if (fault) return tl::unexpected(fmt::format("line {} {}", rule.line, *fault));
+    std::optional<ClauseForm> form = ClauseFormOf(theory, id);
+    if (!form) {
+      return tl::unexpected(
+          fmt::format("line {} is not a plain implication between inputs", rule.line));
+    }
+    auto clauses = ClausesOf(std::move(*form), id);
+    if (!clauses) {
+      return tl::unexpected(fmt::format(
+          "line {} offers a choice of conclusions, or has a negated condition", rule.line));
+    }
+    std::ranges::move(
+        *clauses, std::back_inserter(role == Role::kConstraints ? view.constraints : assumptions));
   }
   for (HornRule& each : assumptions) view.assumptions.push_back(std::move(each.clause));
   return view;
@@ -158,7 +163,7 @@ Chainer::Chainer(const Vocabulary& vocabulary, const HornView& view) : Chainer(v
 }
 
 ClauseId Chainer::Add(const HornClause& clause) {
-  Rewind(0);
+  Reset();
   const ClauseId id = clauses_.size();
   const auto size = static_cast<std::uint32_t>(clause.body.size());
   clauses_.push_back({.first = static_cast<std::uint32_t>(bodies_.size()),
@@ -172,8 +177,18 @@ ClauseId Chainer::Add(const HornClause& clause) {
 }
 
 void Chainer::Enable(ClauseId id, bool enabled) {
-  Rewind(0);
+  Reset();
   clauses_[id].enabled = enabled;
+}
+
+void Chainer::Truncate(ClauseId end) {
+  Reset();
+  for (; clauses_.size() > end; clauses_.pop_back()) {
+    const std::span<const AtomId> atoms = body(clauses_.size() - 1);
+    for (const AtomId atom : atoms) uses_[atom].pop_back();
+    if (atoms.empty()) facts_.pop_back();
+    bodies_.resize(clauses_.back().first);
+  }
 }
 
 bool Chainer::Implies(const HornClause& clause) {
@@ -202,17 +217,21 @@ std::vector<ClauseId> Chainer::Derivation(const HornClause& clause) {
     if (second_value != kNone) needed.Set(values_[vocabulary_->atom(second_value).input]);
   }
   for (std::size_t i = trail_.size(); i-- > 0;) {
-    if (needed[trail_[i]]) use(reasons_[trail_[i]]);
+    const AtomId atom = trail_[i];
+    if (needed[atom] && !std::ranges::binary_search(clause.body, atom)) use(reasons_[atom]);
   }
   std::ranges::reverse(steps);
   return steps;
 }
 
 bool Chainer::Start(std::span<const AtomId> atoms) {
-  Rewind(0);
-  for (const AtomId atom : atoms) Derive(atom, kNone);
-  for (const ClauseId id : facts_) Fire(id);
-  return Propagate();
+  Rewind(base_.value_or(0));
+  if (!base_) {
+    for (const ClauseId id : facts_) Fire(id);
+    if (!Propagate()) return false;
+    base_ = trail_.size();
+  }
+  return Assume(atoms);
 }
 
 bool Chainer::Assume(std::span<const AtomId> atoms) {
@@ -229,6 +248,11 @@ void Chainer::Rewind(std::size_t length) {
     if (!values_.empty()) values_[vocabulary_->atom(trail_.back()).input] = kNone;
   }
   contradiction_ = false;
+}
+
+void Chainer::Reset() {
+  Rewind(0);
+  base_.reset();
 }
 
 void Chainer::Derive(AtomId atom, ClauseId reason) {

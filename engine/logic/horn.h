@@ -38,6 +38,9 @@ struct HornRule {
   NodeId branch = kNone;  // The leaf that tells it from the other clauses of its rule, if any.
 };
 
+// Nothing if one of them is not Horn.
+std::optional<std::vector<HornRule>> ClausesOf(ClauseForm form, RuleId rule);
+
 struct HornView {
   std::vector<HornRule> constraints;  // In the order of the file.
   std::vector<HornClause> assumptions;
@@ -63,15 +66,19 @@ class Chainer {
   // With the constraints, whose ids are their positions, and then the assumptions.
   Chainer(const Vocabulary& vocabulary, const HornView& view);
 
-  // Ids count up from 0. Both of these end the current run.
+  // Ids count up from 0. Each of these ends the current run.
   ClauseId Add(const HornClause& clause);
   void Enable(ClauseId id, bool enabled);
+  // Forgets the clauses from this id on.
+  void Truncate(ClauseId end);
 
   bool enabled(ClauseId id) const { return clauses_[id].enabled; }
   std::size_t size() const { return clauses_.size(); }
   std::span<const AtomId> body(ClauseId id) const {
     return std::span(bodies_).subspan(clauses_[id].first, clauses_[id].size);
   }
+  // kNone stands for `false`.
+  AtomId head(ClauseId id) const { return clauses_[id].head; }
   // The clauses whose bodies have the atom, disabled ones included.
   std::span<const ClauseId> uses(AtomId atom) const { return uses_[atom]; }
 
@@ -91,7 +98,7 @@ class Chainer {
   const Case& atoms() const { return atoms_; }
   // The same atoms in order of arrival.
   const std::vector<AtomId>& trail() const { return trail_; }
-  // Returns to an earlier length of the trail, at which `false` was underived.
+  // Returns to the length that the trail had after an earlier step that did not derive `false`.
   void Rewind(std::size_t length);
 
  private:
@@ -103,6 +110,7 @@ class Chainer {
     bool enabled = true;
   };
 
+  void Reset();
   void Derive(AtomId atom, ClauseId reason);
   void Fire(ClauseId id);
   bool Propagate();
@@ -115,9 +123,10 @@ class Chainer {
 
   Case atoms_;
   std::vector<AtomId> trail_;
-  std::size_t chained_ = 0;        // How much of the trail has been chained from.
-  std::vector<ClauseId> reasons_;  // For each derived atom; kNone if it was given.
-  std::vector<AtomId> values_;     // For each input, its atom that holds. Only with attributes.
+  std::size_t chained_ = 0;          // How much of the trail has been chained from.
+  std::vector<ClauseId> reasons_;    // For each derived atom; kNone if it was given.
+  std::vector<AtomId> values_;       // For each input, its atom that holds. Only with attributes.
+  std::optional<std::size_t> base_;  // How much of the trail follows from nothing, if known.
   bool contradiction_ = false;
   ClauseId last_fired_ = kNone;  // At a contradiction, the clause that led to it.
 };

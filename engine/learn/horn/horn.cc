@@ -1,0 +1,275 @@
+// Angluin, Frazier and Pitt's learner, run on top of the user's rules. A valid counterexample drops
+// the rules that it breaks. An invalid one is shrunk and becomes a gap (see Belief), or replaces
+// the first gap with which it has an invalid part in common. That keeps each gap to a clause of its
+// own among those that the user's rules lack, so the right rules cost nothing.
+//
+// All else here saves questions and has no bearing on correctness. So any membership question may
+// go unanswered.
+
+#include "engine/learn/horn/horn.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "engine/learn/horn/belief.h"
+#include "engine/learn/horn/shortest.h"
+#include "engine/learn/horn/suspects.h"
+
+namespace emend {
+namespace {
+
+// After this many "don't know"s in a row, a search makes do with what it has.
+constexpr int kPatience = 4;
+// Signs that an invalid case may be a slip: refutations of what it implies, and atoms in a row that
+// could not be taken from it.
+constexpr int kMostRefutations = 2;
+constexpr std::size_t kMostAtomsKept = 3;
+
+// How many atoms it has taken to make a body, or a set of heads. Some oracles give counterexamples
+// with no irrelevant atom, and searching those is a waste.
+class Experience {
+ public:
+  explicit Experience(std::size_t typical) : kept_(typical) {}
+
+  bool IsWorthSearching(std::size_t generators) const {
+    return generators > 1 && (fruitless_ < 2 || generators > 2 * kept_ / searches_ + 1);
+  }
+  // A group of this size has a needed atom about half of the time.
+  std::size_t GroupSize(std::size_t atoms, std::size_t kept) const {
+    const std::size_t twice_expected = std::max(2 * kept_ / searches_, 2 * kept);
+    return std::max<std::size_t>(1, 2 * atoms / (twice_expected + 1));
+  }
+  void Record(std::size_t kept, bool fruitful) {
+    kept_ += kept;
+    ++searches_;
+    fruitless_ = fruitful ? 0 : fruitless_ + 1;
+  }
+  // A search that was left out would have paid.
+  void Regret() { fruitless_ = 0; }
+
+ private:
+  std::size_t kept_;
+  std::size_t searches_ = 1;
+  int fruitless_ = 0;
+};
+
+// A search for a smallest case that has a given label.
+struct Reduction {
+  KnownCase smallest;
+  bool valid = false;
+  std::vector<AtomId> needed;
+  std::vector<AtomId> open;  // The next to try is the last.
+  std::size_t kept_in_a_row = 0;
+};
+
+struct Answer {
+  Truth valid = Truth::kUnknown;
+  FactId fact = 0;  // Of an invalid case.
+};
+
+class HornRun {
+ public:
+  HornRun(const Problem& problem, Teacher* teacher)
+      : belief_(*problem.theory), teacher_(teacher), random_(problem.seed) {}
+
+  Task<Outcome> Run(Cited<Example> first) {
+    std::optional<Cited<Example>> counterexample = std::move(first);
+    while (counterexample) {
+      KnownCase known{std::move(counterexample->input), counterexample->fact};
+      if (counterexample->label.front() == Truth::kTrue) {
+        belief_.AddValid(std::move(known));
+      } else if (auto proof = belief_.NotHorn(known)) {
+        co_return std::move(*proof);
+      } else {
+        co_await Explain(std::move(known));
+      }
+      for (Gap& gap : belief_.gaps()) {
+        if (!gap.heads_settled && !belief_.Contradiction()) co_await SettleHeads(&gap);
+      }
+      if (auto contradiction = belief_.Contradiction()) co_return std::move(*contradiction);
+      Revision hypothesis = belief_.editor().Express(belief_.changes());
+      counterexample = co_await teacher_->Equivalence(std::move(hypothesis));
+    }
+    co_return ShortestRepair(belief_.editor(), belief_.changes(), Prefer::kFewerEdits,
+                             teacher_->stop());
+  }
+
+ private:
+  // What valid cases have in common is valid too, and is not asked.
+  Task<Answer> Ask(Case input) {
+    Answer answer;
+    if (belief_.Ceiling(input.Members()) == input) {
+      answer.valid = Truth::kTrue;
+      co_return answer;
+    }
+    MembershipQuery query;
+    query.input = input;
+    const Cited<Example> example = co_await teacher_->Membership(std::move(query));
+    answer = {example.label.front(), example.fact};
+    unanswered_ = answer.valid == Truth::kUnknown ? unanswered_ + 1 : 0;
+    if (answer.valid == Truth::kTrue) belief_.AddValid({std::move(input), answer.fact, true});
+    co_return answer;
+  }
+
+  Task<void> Explain(KnownCase invalid) {
+    unanswered_ = 0;
+    Suspects suspects(&belief_, invalid.atoms);
+    while (unanswered_ < kPatience) {
+      std::optional<Case> split = suspects.Split();
+      if (!split) break;
+      const Answer answer = co_await Ask(*split);
+      if (answer.valid == Truth::kUnknown) {
+        suspects.Reorder(random_);
+        continue;
+      }
+      suspects.Record(*split, answer.valid == Truth::kTrue);
+      if (answer.valid == Truth::kFalse) invalid = {std::move(*split), answer.fact, true};
+    }
+    if (suspects.empty()) {
+      Reduction reduction;
+      reduction.smallest = std::move(invalid);
+      co_await Reduce(&reduction, &bodies_);
+      invalid = std::move(reduction.smallest);
+    }
+    std::optional<HornClause> guess = suspects.Guess();
+    co_await Place(std::move(invalid), std::move(guess));
+    belief_.Restate();
+  }
+
+  Task<void> Place(KnownCase invalid, std::optional<HornClause> guess) {
+    std::set<Case> harmless;
+    for (Gap& gap : belief_.gaps()) {
+      Case shared = gap.invalid.atoms & invalid.atoms;
+      if (harmless.contains(shared) || IsHarmless(shared, invalid.atoms)) {
+        harmless.insert(std::move(shared));
+      } else if (shared == gap.invalid.atoms) {
+        const bool separate = co_await GuessIsComplete(&gap);
+        if (!separate) co_return;
+      } else if (shared == invalid.atoms) {
+        bodies_.Regret();
+        gap = belief_.MakeGap(std::move(invalid), std::move(guess));
+        co_return;
+      } else {
+        const Answer answer = co_await Ask(shared);
+        if (answer.valid != Truth::kFalse) continue;
+        bodies_.Regret();
+        gap = belief_.MakeGap({std::move(shared), answer.fact, true}, std::nullopt);
+        co_return;
+      }
+    }
+    belief_.gaps().push_back(belief_.MakeGap(std::move(invalid), std::move(guess)));
+  }
+
+  // Whether the valid cases show that no clause with its body in `part` forbids `whole`.
+  bool IsHarmless(const Case& part, const Case& whole) const {
+    const std::optional<Case> ceiling = belief_.Ceiling(part.Members());
+    return ceiling && ceiling->IsSubsetOf(whole);
+  }
+
+  // A new invalid case lies above a gap, whose guess may thus say too little. If so, it is given
+  // up.
+  Task<bool> GuessIsComplete(Gap* gap) {
+    if (const auto completed = belief_.chainer().Closure(gap->invalid.atoms.Members())) {
+      const Answer answer = co_await Ask(*completed);
+      if (answer.valid == Truth::kTrue) co_return true;
+    }
+    gap->guess.reset();
+    gap->heads_settled = false;
+    co_return false;
+  }
+
+  // Lowers the gap's ceiling by membership questions, which are easier than counterexamples.
+  Task<void> SettleHeads(Gap* gap) {
+    gap->heads_settled = true;
+    if (gap->refutations >= kMostRefutations && gap->invalid.asked) {
+      co_await teacher_->Confirm(gap->invalid.fact);
+    }
+    if (gap->refutations >= kMostRefutations) heads_.Regret();
+    if (!gap->ceiling || !heads_.IsWorthSearching(gap->end_clause - gap->first_clause)) co_return;
+    for (ClauseId id = gap->first_clause; id < gap->end_clause; ++id) {
+      belief_.chainer().Enable(id, false);
+    }
+    Reduction reduction;
+    reduction.smallest.atoms = *gap->ceiling;
+    reduction.valid = true;
+    reduction.needed = gap->invalid.atoms.Members();
+    co_await Reduce(&reduction, &heads_);
+    belief_.Restate();
+  }
+
+  // Takes atoms away in groups, and halves a group that cannot go until one needed atom is left.
+  Task<void> Reduce(Reduction* search, Experience* experience) {
+    Chainer& chainer = belief_.chainer();
+    chainer.Start(search->needed);
+    const std::size_t given = chainer.trail().size();
+    const std::size_t generators =
+        belief_.Generators(search->smallest.atoms, search->needed).size();
+    if (!experience->IsWorthSearching(generators)) co_return;
+    search->open.assign(chainer.trail().rbegin(), chainer.trail().rend() - given);
+    const std::size_t atoms = search->open.size();
+    const std::size_t size_before = search->smallest.atoms.Count();
+    std::size_t kept = 0;
+    unanswered_ = 0;
+    while (!search->open.empty() && unanswered_ < kPatience) {
+      const std::size_t group = std::min(experience->GroupSize(atoms, kept), search->open.size());
+      const bool gone = co_await TryWithout(search, group);
+      if (gone) continue;
+      co_await KeepOneOf(search, group);
+      ++kept;
+      if (++search->kept_in_a_row == kMostAtomsKept && search->smallest.asked && !search->valid &&
+          search->open.size() >= kMostAtomsKept) {
+        co_await teacher_->Confirm(search->smallest.fact);
+      }
+    }
+    experience->Record(kept, search->smallest.atoms.Count() < size_before);
+  }
+
+  Task<void> KeepOneOf(Reduction* search, std::size_t group) {
+    while (group > 1 && unanswered_ < kPatience) {
+      const std::size_t half = group / 2;
+      const bool gone = co_await TryWithout(search, half);
+      group = gone ? group - half : half;
+    }
+    search->needed.push_back(search->open.back());
+    search->open.pop_back();
+  }
+
+  Task<bool> TryWithout(Reduction* search, std::size_t count) {
+    Chainer& chainer = belief_.chainer();
+    const std::size_t rest = search->open.size() - count;
+    chainer.Start(search->needed);
+    chainer.Assume(std::span(search->open).first(rest));
+    if (chainer.atoms() != search->smallest.atoms) {
+      Case smaller = chainer.atoms();
+      const Answer answer = co_await Ask(smaller);
+      if (answer.valid != ToTruth(search->valid)) co_return false;
+      search->smallest = {std::move(smaller), answer.fact, true};
+      search->kept_in_a_row = 0;
+    }
+    search->open.resize(rest);
+    co_return true;
+  }
+
+  Belief belief_;
+  Teacher* teacher_;
+  Random random_;
+  Experience bodies_{3};
+  Experience heads_{1};
+  int unanswered_ = 0;
+};
+
+Task<Outcome> Run(Problem problem, Teacher* teacher) {
+  auto counterexample = co_await teacher->Equivalence(Revision());
+  if (!counterexample) co_return Repair();
+  HornRun run(problem, teacher);
+  co_return co_await run.Run(std::move(*counterexample));
+}
+
+}  // namespace
+
+Learner HornLearner() {
+  return {.name = "horn", .objection = HornObjection, .run = Run, .bends = true};
+}
+
+}  // namespace emend
