@@ -10,4 +10,9 @@ emend_library(emend_logic FOLDERS logic PUBLIC fmt::fmt tl::expected PRIVATE ${C
 emend_library(emend_text FOLDERS text text/formats PUBLIC emend_logic PRIVATE ${CSV} ${UTF8PROC})
 emend_library(emend_query FOLDERS query PUBLIC emend_logic)
 emend_library(emend_oracle FOLDERS oracle PUBLIC emend_query)
-emend_library(emend_learn FOLDERS learn learn/horn learn/search PUBLIC emend_query)
+emend_library(emend_search FOLDERS learn/search PUBLIC emend_query)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  target_compile_options(emend_search PRIVATE -mpopcnt)  # Its inner loops count bits.
+endif()
+emend_library(emend_learn FOLDERS learn learn/horn PUBLIC emend_search)
+emend_library(emend_session FOLDERS session PUBLIC emend_learn emend_text)

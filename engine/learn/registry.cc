@@ -8,6 +8,7 @@
 #include "engine/learn/horn/relearn.h"
 #include "engine/learn/parity.h"
 #include "engine/learn/read_once.h"
+#include "engine/learn/search/search.h"
 
 namespace emend {
 
@@ -21,6 +22,7 @@ std::span<const Learner> AllLearners() {
       HornScratchLearner(),
       DerivationsLearner(),
       HintsLearner(),
+      SearchLearner(),
   };
   // clang-format on
   return learners;

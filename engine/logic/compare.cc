@@ -25,7 +25,12 @@ std::vector<Signal> OutputsByName(CaseCircuit& cases, const Theory& theory) {
 
 Comparison Compare(const Theory& first, const Theory& second, std::stop_token stop,
                    int max_conflicts) {
-  CaseCircuit cases(first);
+  return CompareWithin(first, first, second, std::move(stop), max_conflicts);
+}
+
+Comparison CompareWithin(const Theory& bounds, const Theory& first, const Theory& second,
+                         std::stop_token stop, int max_conflicts) {
+  CaseCircuit cases(bounds);
   const std::vector<Signal> first_outputs = OutputsByName(cases, first);
   const Signal differ = cases.Differ(first_outputs, OutputsByName(cases, second));
   if (differ == Signal::Constant(false)) return {Comparison::Verdict::kEquivalent, {}};

@@ -18,5 +18,9 @@ struct Comparison {
 // Theory::Over) and have the same output names, in any order.
 Comparison Compare(const Theory& first, const Theory& second, std::stop_token stop = {},
                    int max_conflicts = Solver::kNoLimit);
+// The same on the cases that `bounds` allows. Revisions of a theory are compared within that
+// theory, since an edit may change a name that an assumption uses.
+Comparison CompareWithin(const Theory& bounds, const Theory& first, const Theory& second,
+                         std::stop_token stop = {}, int max_conflicts = Solver::kNoLimit);
 
 }  // namespace emend

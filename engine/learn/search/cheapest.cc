@@ -1,0 +1,62 @@
+#include "engine/learn/search/cheapest.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "engine/learn/search/beam.h"
+#include "engine/learn/search/exact.h"
+
+namespace emend {
+namespace {
+
+constexpr std::size_t kSmallTheoryNodes = 80;
+
+bool IsNewRule(const Edit& edit) { return edit.kind == EditKind::kAddRule; }
+
+Cheapest FromBeam(const EditSpace& space, const Sample& sample, const std::stop_token& stop) {
+  const std::vector<Attempt> attempts = BeamSearch(space, {&sample}, {}, stop);
+  Cheapest cheapest;
+  if (attempts.empty()) return cheapest;
+  cheapest.best = std::ranges::min_element(attempts, {}, &Attempt::error)->revision;
+  for (const Attempt& attempt : attempts) {
+    if (attempt.error == 0) cheapest.repairs.push_back(attempt.revision);
+  }
+  return cheapest;
+}
+
+// Has the solver finish a part of the best revision for less than the whole costs.
+bool Undercut(const EditSpace& space, const Sample& sample, Revision part, Cheapest& cheapest,
+              const std::stop_token& stop) {
+  const int max_cost = cheapest.repairs.empty() ? std::numeric_limits<int>::max()
+                                                : space.Cost(cheapest.best) - space.Cost(part) - 1;
+  Completion completion = CompleteExactly(Sketch(space, std::move(part)), sample, max_cost, stop);
+  if (completion.revision) {
+    cheapest.best = std::move(*completion.revision);
+    cheapest.repairs = {cheapest.best};
+  }
+  return completion.proved;
+}
+
+}  // namespace
+
+Cheapest FindCheapest(const EditSpace& space, const Sample& sample, Rigour rigour,
+                      const std::stop_token& stop) {
+  Cheapest cheapest = FromBeam(space, sample, stop);
+  // The beam tries every single edit, so it cannot miss a repair that costs 1.
+  cheapest.proved = !cheapest.repairs.empty() && space.Cost(cheapest.best) <= 2;
+  if (cheapest.proved || stop.stop_requested()) return cheapest;
+
+  // A new rule can explain anything, so it is what the beam falls back on when it is lost.
+  Revision trusted = cheapest.best;
+  const bool suspect = std::erase_if(trusted, IsNewRule) > 0 || cheapest.repairs.empty();
+  const bool small = space.theory().nodes().size() <= kSmallTheoryNodes;
+  if (small || rigour == Rigour::kThorough || cheapest.repairs.empty()) {
+    cheapest.proved = Undercut(space, sample, {}, cheapest, stop);
+    if (trusted.empty()) return cheapest;
+  }
+  if (suspect && !cheapest.proved) Undercut(space, sample, std::move(trusted), cheapest, stop);
+  return cheapest;
+}
+
+}  // namespace emend

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <stop_token>
+#include <vector>
+
+#include "engine/learn/search/edit_space.h"
+#include "engine/logic/sample.h"
+
+namespace emend {
+
+struct Cheapest {
+  // Repairs of the lowest cost found that fit every case, fewest edits first. There may be none.
+  std::vector<Revision> repairs;
+  // The first repair, or failing that the revision that comes nearest.
+  Revision best;
+  bool proved = false;  // No repair is cheaper.
+};
+
+// When to pay for the solver: only where it is cheap or the beam's answer is suspect, or always.
+enum class Rigour { kQuick, kThorough };
+
+// The beam proposes, and the solver looks for anything cheaper that the beam has missed.
+Cheapest FindCheapest(const EditSpace& space, const Sample& sample, Rigour rigour,
+                      const std::stop_token& stop);
+
+}  // namespace emend

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/logic/edit.h"
+
+namespace emend {
+
+// A place that takes a literal: a leaf to replace, or a node to join it to.
+struct Socket {
+  NodeId node = 0;
+  Op op = Op::kLeaf;  // The connective of a join, or kLeaf for a replacement.
+
+  Edit With(Literal literal) const {
+    return op == Op::kLeaf ? Edit::ReplaceCondition(node, literal)
+                           : Edit::AddCondition(node, op, literal);
+  }
+};
+
+// The edits that `search` may make to a theory, and what each costs.
+//
+//   1       delete a condition or a rule, change a threshold
+//   2       negate or replace a condition, add one to a rule or to a bracket that exists
+//   3       add a condition in a new bracket
+//   1 + n   add a rule of n conditions; 2 more if all the rules of that name are fixed
+//
+// The costs follow roughly how many such edits there are to choose from.
+class EditSpace {
+ public:
+  static constexpr int kLiteralCost = 2;
+
+  // The theory must outlive the space.
+  EditSpace(const Theory& theory, Expressiveness expressiveness);
+
+  const Theory& theory() const { return theory_; }
+  Expressiveness expressiveness() const { return expressiveness_; }
+
+  // These append what can be done at a node. The rule's deletion belongs to its root.
+  void AddPlainEdits(NodeId node, std::vector<Edit>& edits) const;
+  void AddSockets(NodeId node, std::vector<Socket>& sockets) const;
+
+  // What a concept's rules may be given: `true`, every atom, and the defined names that come before
+  // it and are not outputs, so that no edits make a cycle. Each list is a prefix of literals().
+  std::span<const Literal> LiteralsFor(ConceptId id) const {
+    return std::span(literals_).first(literal_counts_[id]);
+  }
+  const std::vector<Literal>& literals() const { return literals_; }
+  // Whether the literal makes any sense there: only a parity has a use for `true`.
+  bool Admits(const Socket& socket, Literal literal) const;
+  // A rule that decides the concept where all the literals hold: it fires, or it is violated.
+  Edit NewRule(ConceptId id, std::vector<Literal> literals) const;
+
+  int Cost(const Socket& socket) const;
+  int NewRuleCost(ConceptId id, std::size_t length) const;
+  int Cost(const Edit& edit) const;
+  int Cost(const Revision& revision) const;
+  // The length of a description of the edit, so that 2^-bits serves as its prior probability.
+  double Bits(const Edit& edit) const;
+  double Bits(const Revision& revision) const;
+
+ private:
+  void AddDeletions(NodeId leaf, std::vector<Edit>& edits) const;
+  bool IsConstraint(NodeId node) const;
+
+  const Theory& theory_;
+  Expressiveness expressiveness_;
+  std::vector<Literal> literals_;
+  std::vector<std::size_t> literal_counts_;
+  BitSet wholly_fixed_;  // By concept.
+  double leaf_bits_ = 0;
+  double rule_bits_ = 0;
+  double literal_bits_ = 0;
+};
+
+// A theory with some edits made, and the edits that can still be added to those.
+class Sketch {
+ public:
+  Sketch(const EditSpace& space, Revision revision);
+
+  const EditSpace& space() const { return space_; }
+  const Revision& revision() const { return revision_; }
+  const Theory& theory() const { return revised_.theory; }
+
+  // These take a node of the sketch, and return edits and sockets of the unedited theory.
+  std::vector<Edit> PlainEditsAt(NodeId node) const;
+  std::vector<Socket> SocketsAt(NodeId node) const;
+
+ private:
+  bool Clashes(const Edit& edit) const;
+
+  const EditSpace& space_;
+  Revision revision_;
+  Revised revised_;
+  BitSet edited_rules_;
+};
+
+// In canonical order, so that equal sets of edits are equal revisions.
+Revision With(Revision revision, Edit edit);
+Revision Without(Revision revision, std::size_t index);
+
+}  // namespace emend

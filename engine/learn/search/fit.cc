@@ -1,0 +1,162 @@
+#include "engine/learn/search/fit.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <numeric>
+
+#include "engine/learn/search/beam.h"
+#include "engine/learn/search/cheapest.h"
+#include "engine/learn/search/rivals.h"
+#include "engine/logic/partial.h"
+
+namespace emend {
+namespace {
+
+constexpr std::size_t kAlternatives = 5;
+constexpr std::uint32_t kMaxSlack = 4;
+constexpr std::size_t kMaxLoosenedRules = 200;
+constexpr int kRowWeight = 2;
+
+// A table as a sample. A row with missing cells comes twice at half the weight, with those atoms
+// all false and all true, so that a rule gains nothing by leaning on what is not known.
+struct Columns {
+  Columns(const Theory& theory, const Table& table)
+      : sample(theory.vocabulary().size(), theory.outputs().size()) {
+    for (const Row& row : table) {
+      if (!row.missing.Any()) sample.Add(row.input, row.label);
+    }
+    weights.assign(sample.block_count(), kRowWeight);
+    while (sample.size() % kWordBits != 0) sample.Add({}, {});
+    for (const Row& row : table) {
+      if (!row.missing.Any()) continue;
+      sample.Add(row.input, row.label);
+      sample.Add(row.input | row.missing, row.label);
+    }
+    weights.resize(sample.block_count(), kRowWeight / 2);
+  }
+
+  Sample sample;
+  std::vector<int> weights;
+};
+
+// The bits that name the wrong rows. Past half of them, where that would fall again, it keeps
+// rising.
+double MisfitBits(double wrong, double rows) {
+  const double named = std::min(wrong, rows / 2);
+  const auto log_factorial = [](double n) {
+    int sign = 0;
+    return lgamma_r(n + 1, &sign);  // std::lgamma writes a global.
+  };
+  const double choices = log_factorial(rows) - log_factorial(named) - log_factorial(rows - named);
+  return choices / std::log(2.0) + wrong;
+}
+
+// The moves that let a conjunction at the root of a rule fail in a few conditions.
+std::vector<Bundle> Loosenings(const EditSpace& space, const Revision& revision) {
+  const Theory& theory = space.theory();
+  BitSet edited(theory.rules().size());
+  for (const Edit& edit : revision) {
+    if (edit.kind != EditKind::kAddRule) edited.Set(edit.RuleIn(theory));
+  }
+  std::vector<Bundle> bundles;
+  for (const Concept& owner : theory.concepts()) {
+    for (std::uint32_t slack = 1; slack <= kMaxSlack; ++slack) {
+      Bundle together{.cost = 1};
+      for (const RuleId id : owner.rules) {
+        const Rule& rule = theory.rules()[id];
+        const Node& root = theory.node(rule.root);
+        if (rule.fixed || edited[id] || root.op != Op::kAnd || root.child_count <= slack) continue;
+        const Edit edit = Edit::ChangeThreshold(rule.root, root.child_count - slack);
+        together.edits.push_back(edit);
+        together.bits = space.Bits(edit);
+        bundles.push_back({{edit}, 1, together.bits});
+      }
+      if (together.edits.size() > 1) bundles.push_back(std::move(together));
+    }
+  }
+  return bundles;
+}
+
+std::vector<Revision> TiesWith(const Attempt& best, const std::vector<Attempt>& attempts) {
+  std::vector<Revision> ties;
+  for (const Attempt& attempt : attempts) {
+    if (&attempt != &best && attempt.cost == best.cost && attempt.misfits == best.misfits &&
+        attempt.revision.size() == best.revision.size() && ties.size() < kAlternatives) {
+      ties.push_back(attempt.revision);
+    }
+  }
+  return ties;
+}
+
+}  // namespace
+
+Repair FitTable(const Problem& problem, const Table& table, bool exact,
+                const std::stop_token& stop) {
+  const Theory& theory = *problem.theory;
+  const EditSpace space(theory, problem.expressiveness);
+  const Columns columns(theory, table);
+  const auto length = [&](const Attempt& attempt) {
+    if (exact) return 1.0 * attempt.misfits;
+    return attempt.bits + MisfitBits(1.0 * attempt.misfits / kRowWeight, table.size());
+  };
+  BeamOptions options;
+  double shortest = std::numeric_limits<double>::max();
+  options.promising = [&](const Attempt& attempt) {
+    shortest = std::min(shortest, length(attempt));
+    return exact || attempt.bits < shortest;
+  };
+  if (problem.expressiveness.thresholds && theory.rules().size() <= kMaxLoosenedRules) {
+    options.bundles = [&](const Revision& revision) { return Loosenings(space, revision); };
+  }
+  const std::vector<Attempt> attempts =
+      BeamSearch(space, {&columns.sample, columns.weights}, options, stop);
+  if (attempts.empty()) return {};
+  const Attempt& best = *std::ranges::min_element(attempts, {}, length);
+  Repair repair{best.revision, TiesWith(best, attempts)};
+  if (!exact || FindContradiction(table)) return repair;
+  // With every row demanded, the solver may know edits that help only together.
+  const Cheapest cheapest = FindCheapest(space, columns.sample, Rigour::kThorough, stop);
+  const bool better = !cheapest.repairs.empty() &&
+                      (best.misfits > 0 || space.Cost(cheapest.best) < space.Cost(best.revision));
+  return better ? Repair{cheapest.best} : repair;
+}
+
+int CrossValidate(const Problem& problem, const Table& table, bool exact, int folds,
+                  const std::stop_token& stop) {
+  std::vector<std::size_t> order(table.size());
+  std::iota(order.begin(), order.end(), 0);
+  Random(problem.seed).Shuffle(order);
+  // Dealing the rows out by label gives every fold its share of each.
+  std::ranges::stable_sort(order, {},
+                           [&](std::size_t row) -> const Label& { return table[row].label; });
+  int errors = 0;
+  for (int fold = 0; fold < folds && !stop.stop_requested(); ++fold) {
+    Table kept;
+    Table held_out;
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      (std::cmp_equal(i % folds, fold) ? held_out : kept).push_back(table[order[i]]);
+    }
+    const Theory fitted = Apply(*problem.theory, FitTable(problem, kept, exact, stop).edits);
+    errors += std::ranges::count_if(
+        held_out, [&](const Row& row) { return Judge(fitted, row) != RowVerdict::kRight; });
+  }
+  return errors;
+}
+
+std::optional<std::pair<int, int>> FindContradiction(const Table& table) {
+  std::map<std::pair<Case, BitSet>, std::vector<const Row*>> by_case;
+  for (const Row& row : table) {
+    std::vector<const Row*>& twins = by_case[{row.input, row.missing}];
+    bool known = false;
+    for (const Row* twin : twins) {
+      if (!Agree(twin->label, row.label)) return std::pair(twin->line, row.line);
+      known |= twin->label == row.label;
+    }
+    if (!known) twins.push_back(&row);
+  }
+  return std::nullopt;
+}
+
+}  // namespace emend

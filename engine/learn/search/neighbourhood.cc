@@ -1,0 +1,169 @@
+#include "engine/learn/search/neighbourhood.h"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "engine/logic/random.h"
+#include "engine/logic/sensitivity.h"
+
+namespace emend {
+namespace {
+
+constexpr Literal kAlways{};  // A plain edit is priced as a socket that is given `true`.
+
+}  // namespace
+
+Neighbourhood::Neighbourhood(const Sketch& sketch, const Scorecard& score, ConceptId id,
+                             const Influence& influence)
+    : sketch_(sketch),
+      score_(score),
+      id_(id),
+      influence_(influence),
+      pivotal_(score.block_count(), std::vector<Word>(sketch.theory().nodes().size())),
+      reach_{std::vector<Word>(score.block_count()), std::vector<Word>(score.block_count())} {
+  for (std::size_t block = 0; block < score.block_count(); ++block) {
+    FindPivotalNodes(sketch.theory(), id, score.values(block), pivotal_[block]);
+  }
+}
+
+void Neighbourhood::FindFlips(const Edit& edit, NodeId node) {
+  const Theory& theory = sketch_.theory();
+  for (std::size_t block = 0; block < score_.block_count(); ++block) {
+    const std::vector<Word>& values = score_.values(block).nodes;
+    Word after = ~values[node];
+    if (edit.kind == EditKind::kDeleteCondition) {
+      after = score_.Value(edit.literal, block);
+    } else if (edit.kind == EditKind::kDeleteRule) {
+      after = theory.concepts()[id_].needs_all_rules() ? kAllOnes : 0;
+    } else if (edit.kind == EditKind::kChangeThreshold) {
+      after = AtLeast(edit.threshold, theory.children(node), values);
+    }
+    reach_.if_true[block] = pivotal_[block][node] & (values[node] ^ after);
+    reach_.if_false[block] = 0;
+  }
+}
+
+void Neighbourhood::FindReach(const Socket& socket, NodeId node) {
+  const Theory& theory = sketch_.theory();
+  for (std::size_t block = 0; block < score_.block_count(); ++block) {
+    const std::vector<Word>& values = score_.values(block).nodes;
+    Word can_rise = ~values[node];
+    if (socket.op == Op::kAnd) can_rise = 0;
+    if (socket.op == Op::kXor) can_rise = kAllOnes;
+    if (socket.op == Op::kAtLeast && can_rise != 0) {
+      can_rise &= AtLeast(theory.node(node).threshold - 1, theory.children(node), values);
+    }
+    const bool can_fall = socket.op == Op::kAnd || socket.op == Op::kLeaf;
+    reach_.if_true[block] = pivotal_[block][node] & can_rise;
+    reach_.if_false[block] = can_fall ? pivotal_[block][node] & values[node] : 0;
+  }
+}
+
+// Visits the places that are pivotal in some lane of interest, or all if there is no such lane,
+// with reach_ set for each.
+template <typename VisitPlain, typename VisitSocket>
+bool Neighbourhood::ForEachPlace(std::span<const Word> of_interest, VisitPlain plain,
+                                 VisitSocket open) {
+  const Theory& theory = sketch_.theory();
+  const bool everywhere = std::ranges::all_of(of_interest, [](Word word) { return word == 0; });
+  for (const RuleId rule : theory.concepts()[id_].rules) {
+    for (NodeId node = theory.rules()[rule].first; node <= theory.rules()[rule].root; ++node) {
+      bool relevant = everywhere;
+      for (std::size_t block = 0; block < of_interest.size() && !relevant; ++block) {
+        relevant = (pivotal_[block][node] & of_interest[block]) != 0;
+      }
+      if (!relevant) continue;
+      for (const Edit& edit : sketch_.PlainEditsAt(node)) {
+        FindFlips(edit, node);
+        if (!plain(edit)) return false;
+      }
+      for (const Socket& socket : sketch_.SocketsAt(node)) {
+        FindReach(socket, node);
+        if (!open(socket)) return false;
+      }
+    }
+  }
+  return true;
+}
+
+void Neighbourhood::ForEachHelpful(int max_cost,
+                                   const std::function<int(const Move&, int cost)>& visit) {
+  const EditSpace& space = sketch_.space();
+  std::vector<Word> fixable(score_.block_count());
+  for (const Stake& stake : influence_.stakes) fixable[stake.block] |= stake.fixes;
+
+  std::vector<Stake> stakes;  // Those within reach of the place at hand.
+  const auto narrow = [&] {
+    stakes.clear();
+    bool can_fix = false;
+    for (const Stake& stake : influence_.stakes) {
+      const Word reach = reach_.if_true[stake.block] | reach_.if_false[stake.block];
+      can_fix |= (stake.fixes & reach) != 0;
+      if (((stake.fixes | stake.breaks) & reach) != 0) stakes.push_back(stake);
+    }
+    return can_fix;
+  };
+  const auto offer = [&](Literal literal, int cost, int least_gain, auto make_edit) {
+    int fixed = 0;
+    int broken = 0;
+    for (const Stake& stake : stakes) {
+      const Word flips = Flips(literal, stake.block);
+      fixed += stake.weight * std::popcount(flips & stake.fixes);
+      broken += stake.weight * std::popcount(flips & stake.breaks);
+    }
+    work_ += stakes.size();
+    if (fixed == 0 || fixed - broken < least_gain) return least_gain;
+    std::uint64_t effect = id_;
+    for (const Stake& stake : stakes) {
+      const Word changed = Flips(literal, stake.block) & (stake.fixes | stake.breaks);
+      effect += changed == 0 ? 0 : Scramble(changed + kGoldenRatio * stake.block);
+    }
+    return visit({make_edit(), fixed - broken, effect}, cost);
+  };
+  constexpr int kAnyGain = std::numeric_limits<int>::min();
+  ForEachPlace(
+      fixable,
+      [&](const Edit& edit) {
+        const int cost = space.Cost(edit);
+        if (cost <= max_cost && narrow()) offer(kAlways, cost, kAnyGain, [&] { return edit; });
+        return true;
+      },
+      [&](const Socket& socket) {
+        const int cost = space.Cost(socket);
+        if (cost > max_cost || !narrow()) return true;
+        int least_gain = kAnyGain;
+        for (const Literal literal : space.LiteralsFor(id_)) {
+          if (!space.Admits(socket, literal)) continue;
+          least_gain = offer(literal, cost, least_gain, [&] { return socket.With(literal); });
+        }
+        return true;
+      });
+}
+
+bool Neighbourhood::ForEachFitting(const std::function<bool(const Edit&)>& visit) {
+  if (!influence_.can_cure_all) return true;
+  const EditSpace& space = sketch_.space();
+  const auto fits = [&](Literal literal) {
+    for (std::size_t block = 0; block < score_.block_count(); ++block) {
+      const Word flips = Flips(literal, block);
+      if (((influence_.must_flip[block] & ~flips) | (influence_.must_stay[block] & flips)) != 0) {
+        return false;
+      }
+    }
+    return true;
+  };
+  return ForEachPlace(
+      influence_.must_flip, [&](const Edit& edit) { return !fits(kAlways) || visit(edit); },
+      [&](const Socket& socket) {
+        for (std::size_t block = 0; block < score_.block_count(); ++block) {
+          const Word reach = reach_.if_true[block] | reach_.if_false[block];
+          if ((influence_.must_flip[block] & ~reach) != 0) return true;
+        }
+        return std::ranges::all_of(space.LiteralsFor(id_), [&](Literal literal) {
+          return !fits(literal) || !space.Admits(socket, literal) || visit(socket.With(literal));
+        });
+      });
+}
+
+}  // namespace emend

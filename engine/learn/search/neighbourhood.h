@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "engine/learn/search/edit_space.h"
+#include "engine/learn/search/scorecard.h"
+
+namespace emend {
+
+struct Move {
+  Edit edit;
+  int gain = 0;              // By how much it lowers the error.
+  std::uint64_t effect = 0;  // Equal for moves that change the same cases in the same concept.
+};
+
+// Every single edit to the existing rules of one concept of a sketch, priced against a sample
+// without being made. The edit flips the concept where its node changes and is pivotal, and the
+// concept's influence says what that does. All that it is given must outlive it.
+class Neighbourhood {
+ public:
+  Neighbourhood(const Sketch& sketch, const Scorecard& score, ConceptId id,
+                const Influence& influence);
+
+  // The edits of at most this cost that put something right, whatever they break. A visitor returns
+  // the least gain that it still cares for.
+  void ForEachHelpful(int max_cost, const std::function<int(const Move&, int cost)>& visit);
+  // The edits after which no case is wrong. A visitor returns whether to go on.
+  bool ForEachFitting(const std::function<bool(const Edit&)>& visit);
+
+  // Words looked at so far.
+  std::size_t work() const { return work_; }
+
+ private:
+  // For each block, where the concept flips if the literal holds, and if it does not.
+  struct Reach {
+    std::vector<Word> if_true;
+    std::vector<Word> if_false;
+  };
+
+  template <typename VisitPlain, typename VisitSocket>
+  bool ForEachPlace(std::span<const Word> of_interest, VisitPlain plain, VisitSocket open);
+  void FindFlips(const Edit& edit, NodeId node);
+  void FindReach(const Socket& socket, NodeId node);
+  Word Flips(Literal literal, std::size_t block) const {
+    const Word holds = score_.Value(literal, block);
+    return (reach_.if_true[block] & holds) | (reach_.if_false[block] & ~holds);
+  }
+
+  const Sketch& sketch_;
+  const Scorecard& score_;
+  ConceptId id_;
+  const Influence& influence_;
+  std::vector<std::vector<Word>> pivotal_;  // By block, then node.
+  Reach reach_;                             // Of the edit or socket at hand.
+  std::size_t work_ = 0;
+};
+
+}  // namespace emend

@@ -1,0 +1,188 @@
+#include "engine/learn/search/probe.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "engine/learn/search/anchors.h"
+#include "engine/learn/search/doubt.h"
+#include "engine/learn/search/neighbourhood.h"
+#include "engine/learn/search/split.h"
+
+namespace emend {
+namespace {
+
+constexpr std::size_t kSurvivorsPerRound = 50'000;
+constexpr std::size_t kMaxNodesCompared = 40'000'000;
+constexpr std::size_t kRandomCases = 24;
+constexpr std::size_t kDrawsPerRandomCase = 4;
+constexpr std::size_t kShrugsToGiveUp = 10;
+// With up to this many outputs a probe asks for all, since any of them may surprise.
+constexpr std::size_t kFewOutputs = 6;
+
+// The facts, with the hypothesis's own label wherever the oracle had none. A rival that differs
+// only there is not asked about again on a case just like it.
+Sample Presumed(const Evidence& evidence, const Theory& hypothesis) {
+  Sample sample = evidence.sample();
+  for (FactId id = 0; id < evidence.facts().size(); ++id) {
+    const Example* example = evidence.example(id);
+    if (example != nullptr && IsBlank(example->label)) {
+      sample.Relabel(id, Evaluate(hypothesis, example->input));
+    }
+  }
+  return sample;
+}
+
+class Prober {
+ public:
+  Prober(const Problem& problem, const Revision& hypothesis, const std::stop_token& stop)
+      : problem_(problem),
+        evidence_(*problem.evidence),
+        initial_(*problem.theory),
+        space_(initial_, problem.expressiveness),
+        hypothesis_(hypothesis),
+        revised_(Apply(initial_, hypothesis)),
+        sample_(Presumed(evidence_, revised_)),
+        random_(Digest().Add(problem.seed).Add(evidence_.count()).value()),
+        stop_(stop) {}
+
+  // First the theories with another edit in place of one of the hypothesis's, then those with one
+  // edit more.
+  std::optional<MembershipQuery> AgainstNeighbours() {
+    for (std::size_t i = 0; i < hypothesis_.size() && !found_; ++i) Visit(Without(hypothesis_, i));
+    if (!found_) Visit(hypothesis_);
+    if (found_ && initial_.outputs().size() <= kFewOutputs) found_->outputs.clear();
+    return found_;
+  }
+
+  // Only sampling can come upon a missing rule. A random case hardly ever meets a set of
+  // constraints, so for those the solver moves it to a valid case nearby.
+  std::optional<MembershipQuery> AtRandom() {
+    Random random(problem_.seed);
+    CaseCircuit cases(initial_);
+    const Signal valid = cases.AddOutputs(revised_).front();
+    Solver solver(cases.circuit(), stop_);
+    solver.Require(cases.possible());
+    if (initial_.Find(Role::kConstraints)) solver.Require(valid);
+    std::vector<Case> drawn;
+    for (std::size_t draw = 0; draw < kRandomCases * kDrawsPerRandomCase; ++draw) {
+      Case wish(initial_.vocabulary().size());
+      for (const Input& input : initial_.vocabulary().inputs()) {
+        const std::size_t value = random.Below(input.atoms.size() + 1);
+        if (value < input.atoms.size()) wish.Set(input.atoms[value]);
+      }
+      cases.Prefer(solver, wish);
+      constexpr int kConflicts = 1'000;
+      if (drawn.size() == kRandomCases || solver.Solve({}, kConflicts) != Satisfiable::kYes) break;
+      Case input = cases.Read(solver);
+      if (!evidence_.Find(input)) return MembershipQuery{std::move(input)};
+      if (std::ranges::find(drawn, input) == drawn.end()) drawn.push_back(std::move(input));
+    }
+    random_cases_ = drawn.size();
+    return std::nullopt;
+  }
+
+  ProbeSummary Summary() const {
+    std::size_t labelled = 0;
+    std::size_t unlabelled = 0;
+    for (FactId id = 0; id < evidence_.facts().size(); ++id) {
+      if (const Example* example = evidence_.example(id)) {
+        ++(IsBlank(example->label) ? unlabelled : labelled);
+      }
+    }
+    ProbeSummary summary;
+    summary.sentences.push_back(
+        fmt::format("Nobody judged these rules as a whole. They agree with all {} labelled cases, "
+                    "{} of them drawn at random.",
+                    labelled, std::min(random_cases_, labelled)));
+    if (cut_short_) {
+      summary.sentences.emplace_back(
+          "The tests ended at their limit of effort, so even a single further mistake is not ruled "
+          "out.");
+    } else {
+      summary.sentences.push_back(fmt::format(
+          "That rules out any single further mistake in a condition, a threshold or the presence "
+          "of a rule{}.",
+          unlabelled == 0
+              ? ""
+              : fmt::format(", unless it shows in a case that got no label "
+                            "(there {})",
+                            unlabelled == 1 ? "is 1" : fmt::format("are {}", unlabelled))));
+    }
+    summary.sentences.emplace_back(
+        "It does not rule out a missing rule that seldom applies, or several mistakes that hide "
+        "each other.");
+    return summary;
+  }
+
+ private:
+  void Visit(const Revision& base) {
+    const Sketch sketch(space_, base);
+    Scorecard score(sketch.theory(), {&sample_});
+    std::vector<ConceptId> concepts = score.Suspects();
+    random_.Shuffle(concepts);
+    std::vector<Edit> survivors;
+    const auto keep = [&](const Edit& edit) {
+      survivors.push_back(edit);
+      return survivors.size() < kSurvivorsPerRound || Challenge(base, std::exchange(survivors, {}));
+    };
+    for (const ConceptId id : concepts) {
+      if (stop_.stop_requested()) return;
+      const Influence influence = score.InfluenceOf(id);
+      if (!Neighbourhood(sketch, score, id, influence).ForEachFitting(keep)) return;
+    }
+    Challenge(base, std::move(survivors));
+  }
+
+  // Looks for a case against a pool of survivors at a time. Those of a pool that yields none mean
+  // the same as the hypothesis. Returns whether to go on.
+  bool Challenge(const Revision& base, std::vector<Edit> survivors) {
+    random_.Shuffle(survivors);
+    while (!survivors.empty() && !found_ && !stop_.stop_requested()) {
+      if (nodes_compared_ > kMaxNodesCompared) {
+        cut_short_ = true;
+        return false;
+      }
+      std::vector<Rival> rivals = {{hypothesis_}};
+      for (; !survivors.empty() && rivals.size() < PoolSize(initial_); survivors.pop_back()) {
+        rivals.push_back({With(base, std::move(survivors.back()))});
+      }
+      nodes_compared_ += rivals.size() * initial_.nodes().size();
+      Splitter splitter(initial_, evidence_, rivals, Splitter::Goal::kMostDissent, stop_);
+      found_ = splitter.FindCase(ChooseAnchors(initial_, evidence_, {}), random_);
+      cut_short_ |= splitter.gave_up();
+    }
+    return !found_ && !stop_.stop_requested();
+  }
+
+  const Problem& problem_;
+  const Evidence& evidence_;
+  const Theory& initial_;
+  const EditSpace space_;
+  const Revision& hypothesis_;
+  const Theory revised_;
+  const Sample sample_;
+  Random random_;
+  const std::stop_token& stop_;
+  std::optional<MembershipQuery> found_;
+  std::size_t nodes_compared_ = 0;
+  std::size_t random_cases_ = 0;
+  bool cut_short_ = false;
+};
+
+}  // namespace
+
+std::variant<MembershipQuery, ProbeSummary, NoLabels> NextProbe(const Problem& problem,
+                                                                const Revision& hypothesis,
+                                                                const std::stop_token& stop) {
+  if (DontKnowsInARow(*problem.evidence) >= kShrugsToGiveUp) return NoLabels{};
+  Prober prober(problem, hypothesis, stop);
+  if (auto query = prober.AgainstNeighbours()) return std::move(*query);
+  if (auto query = prober.AtRandom()) return std::move(*query);
+  if (DontKnowsInARow(*problem.evidence) == problem.evidence->count()) return NoLabels{};
+  return prober.Summary();
+}
+
+}  // namespace emend
