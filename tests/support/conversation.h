@@ -103,7 +103,7 @@ class Conversation {
   // A new session brought back from the events alone, as after a crash.
   Session Replay() const {
     Session session = ValueOrThrow(Session::Create(specification_));
-    for (const Event& event : events_) session.Apply(event).value();
+    for (const Event& event : events_) ApplyOrThrow(session, event);
     return session;
   }
 
@@ -118,8 +118,14 @@ class Conversation {
     return specification;
   }
 
+  static void ApplyOrThrow(Session& session, const Event& event) {
+    if (const auto applied = session.Apply(event); !applied) {
+      throw std::runtime_error(applied.error().message);
+    }
+  }
+
   void Record(const Event& event) {
-    session_.Apply(event).value();
+    ApplyOrThrow(session_, event);
     events_.push_back(event);
   }
 
