@@ -61,7 +61,8 @@ using Revision = std::vector<Edit>;
 struct Expressiveness {
   bool thresholds = true;
   bool parity = true;
-  bool nesting = true;  // If not, every rule is a clause and has to stay one.
+  bool nesting = true;     // If not, every rule is a clause and has to stay one.
+  bool references = true;  // Whether a new condition may be a defined name.
 };
 
 struct Revised {

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <cassert>
 #include <utility>
 
+#include "engine/text/describe.h"
 #include "engine/text/format.h"
+#include "engine/text/print.h"
 
 namespace emend {
 
@@ -12,6 +15,8 @@ struct Document::Source {
   TextFile file;
   const Format* format;
   std::unique_ptr<const Editor> editor;
+  std::shared_ptr<const Vocabulary> own_vocabulary;
+  int last_line;
 };
 
 Expected<Document> Document::Read(TextFile file) {
@@ -23,8 +28,11 @@ Expected<Document> Document::Read(TextFile file) {
   if (!parsed) return Fail(std::move(parsed.error()));
   Document document;
   document.theory_ = std::make_shared<Theory>(std::move(parsed->theory));
+  const int last_line =
+      LineCounter(file.content).LineAt(file.content.size()) - file.content.ends_with('\n');
   document.source_ =
-      std::make_shared<Source>(Source{std::move(file), *format, std::move(parsed->editor)});
+      std::make_shared<Source>(Source{std::move(file), *format, std::move(parsed->editor),
+                                      document.theory_->shared_vocabulary(), last_line});
   return document;
 }
 
@@ -58,6 +66,44 @@ Expressiveness Document::expressiveness() const { return source_->format->expres
 
 bool Document::CanName(const Vocabulary& vocabulary, AtomId atom) const {
   return source_->format->can_name(vocabulary, atom);
+}
+
+Rewrite Document::Revise(const Revision& revision) const {
+  const std::string& text = file().content;
+  if (revision.empty()) return {text, {}};
+  const auto rewrite = [&](std::string_view lines) {
+    return ApplyPatches(lines, source_->editor->Revise(lines, *theory_, revision));
+  };
+  if (text.ends_with('\n')) return rewrite(text);
+  // Editors rely on a final line end, so they are lent one.
+  const std::string_view line_end = LineEndOf(text);
+  Rewrite revised = rewrite(text + std::string(line_end));
+  if (revised.text.ends_with('\n')) {
+    revised.text.resize(revised.text.size() - (revised.text.ends_with("\r\n") ? 2 : 1));
+  }
+  return revised;
+}
+
+std::string Document::ReviseAsRules(const Revision& revision) const {
+  std::string text = Revise(revision).text;
+  if (source_->format == &RulesFormat()) return text;
+  // By way of the file's own format, whose editor has folded the constants away. That fails only
+  // if the edits took the file past a limit.
+  const auto revised = Read({.format = std::string(format_name()), .content = std::move(text)});
+  if (!revised) return PrintTheory(Apply(*theory_, revision));
+  auto vocabulary = std::make_shared<Vocabulary>(*source_->own_vocabulary);
+  [[maybe_unused]] const auto merged = vocabulary->Merge(revised->theory().vocabulary());
+  assert(merged);
+  return PrintTheory(revised->theory().Over(std::move(vocabulary)));
+}
+
+EditDescription Document::Describe(const Edit& edit) const {
+  RuleId rule = edit.RuleIn(*theory_);
+  if (rule == kNone && !theory_->concepts()[edit.place].rules.empty()) {
+    rule = theory_->concepts()[edit.place].rules.back();
+  }
+  return {rule == kNone ? source_->last_line : theory_->rules()[rule].line,
+          DescribeEdit(*theory_, edit)};
 }
 
 }  // namespace emend

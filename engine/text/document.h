@@ -8,7 +8,7 @@
 #include "engine/logic/edit.h"
 #include "engine/logic/error.h"
 #include "engine/logic/theory.h"
-#include "engine/text/splicer.h"
+#include "engine/text/patch.h"
 #include "engine/text/text_file.h"
 
 namespace emend {

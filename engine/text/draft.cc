@@ -274,4 +274,25 @@ class Draft::Resolver {
 
 Expected<PlacedTheory> Draft::Finish(Naming naming) && { return Resolver(*this, naming).Run(); }
 
+bool HasDefaultOutputs(const Theory& theory, const BitSet& used_concepts) {
+  const BitSet outputs = BitSet::Of(theory.concepts().size(), theory.outputs());
+  for (ConceptId id = 0; id < theory.concepts().size(); ++id) {
+    if (theory.concepts()[id].role == Role::kDefinition && outputs[id] == used_concepts[id]) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool HasDefaultOutputs(const Theory& theory) {
+  BitSet used(theory.concepts().size());
+  for (const Node& node : theory.nodes()) {
+    const Role role = theory.concepts()[theory.rules()[node.rule].head].role;
+    if (node.literal.kind == Literal::Kind::kConcept && role != Role::kAssumptions) {
+      used.Set(node.literal.id);
+    }
+  }
+  return std::ranges::is_sorted(theory.outputs()) && HasDefaultOutputs(theory, used);
+}
+
 }  // namespace emend

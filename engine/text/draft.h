@@ -84,4 +84,9 @@ class Draft {
 // The name of the one output of a set of constraints.
 inline constexpr char kValid[] = "valid";
 
+// Whether a theory's outputs are just the defined names that are not among the used ones.
+bool HasDefaultOutputs(const Theory& theory, const BitSet& used_concepts);
+// The same by what its rules use. The outputs must also be in the order of their definitions.
+bool HasDefaultOutputs(const Theory& theory);
+
 }  // namespace emend

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "engine/logic/edit.h"
-#include "engine/text/splicer.h"
+#include "engine/text/patch.h"
 #include "engine/text/text_file.h"
 
 namespace emend {
@@ -15,8 +15,9 @@ class Editor {
  public:
   virtual ~Editor() = default;
 
-  // `theory` is the one that was read from `text`, perhaps with more inputs.
-  virtual Rewrite Revise(std::string_view text, const Theory& theory,
+  // `theory` is the one that was read from `text`, perhaps with more inputs. The text has been
+  // given a final line end if it had none.
+  virtual Patches Revise(std::string_view text, const Theory& theory,
                          const Revision& revision) const = 0;
 };
 

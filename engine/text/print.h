@@ -17,7 +17,7 @@ std::string PrintAtom(const Vocabulary& vocabulary, AtomId atom);
 std::string PrintLiteral(const Theory& theory, Literal literal);
 std::string PrintFormula(const Theory& theory, NodeId root);
 // One statement, without a line end.
-std::string PrintRule(const Theory& theory, RuleId rule);
+std::string PrintRule(const Theory& theory, RuleId id);
 // A file that reads back with the same inputs, outputs and meaning.
 std::string PrintTheory(const Theory& theory);
 

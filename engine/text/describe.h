@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "engine/logic/edit.h"
+
+namespace emend {
+
+// An edit in words, with conditions in the rule language whatever the file's format.
+std::string DescribeEdit(const Theory& theory, const Edit& edit);
+
+}  // namespace emend
