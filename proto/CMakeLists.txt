@@ -7,10 +7,13 @@ file(GLOB_RECURSE PROTOS CONFIGURE_DEPENDS *.proto)
 
 add_custom_target(generated_headers)  # All that clang-tidy needs built.
 
-# emend_protos(NAME [GRPC] FILES path...) compiles messages, or with GRPC the services' stubs.
+# emend_protos(NAME [GRPC] [ROOT folder] FILES path...) compiles messages, or with GRPC the stubs.
 # CMake's own protobuf_generate writes to paths that the generated #include lines do not match.
 function(emend_protos name)
-  cmake_parse_arguments(ARG "GRPC" "" "FILES" ${ARGN})
+  cmake_parse_arguments(ARG "GRPC" "ROOT" "FILES" ${ARGN})
+  if(NOT ARG_ROOT)
+    set(ARG_ROOT ${CMAKE_CURRENT_SOURCE_DIR})
+  endif()
   if(ARG_GRPC)
     set(suffix grpc.pb)
     set(flags --grpc_out=${GENERATED} --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
@@ -21,7 +24,7 @@ function(emend_protos name)
   foreach(file ${ARG_FILES})
     string(REGEX REPLACE "proto$" ${suffix} stem ${GENERATED}/${file})
     add_custom_command(OUTPUT ${stem}.cc ${stem}.h DEPENDS ${PROTOS}
-      COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} ${flags} ${file})
+      COMMAND protobuf::protoc -I ${ARG_ROOT} ${flags} ${file})
     list(APPEND sources ${stem}.cc)
   endforeach()
   add_custom_target(${name}_sources DEPENDS ${sources})
@@ -37,6 +40,8 @@ emend_protos(emend_messages FILES
   emend/v1/session.proto emend/v1/service.proto)
 emend_protos(emend_records FILES emend/journal/v1/journal.proto)
 target_link_libraries(emend_records PUBLIC emend_messages)
+find_path(GRPC_PROTOS grpc/health/v1/health.proto PATHS /usr/share/grpc-proto REQUIRED)
+emend_protos(emend_health ROOT ${GRPC_PROTOS} FILES grpc/health/v1/health.proto)
 emend_protos(emend_stubs GRPC FILES emend/v1/service.proto)
 target_link_libraries(emend_stubs PUBLIC emend_messages gRPC::grpc++)
 

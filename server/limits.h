@@ -19,5 +19,10 @@ struct ServerLimits {
 
 // One request: room for a rule file and a table of 64 MiB each.
 inline constexpr std::size_t kMaxRequestBytes = std::size_t{130} << 20;
+inline constexpr std::size_t kMaxFileNameBytes = 4096;
+
+// Of one session.
+inline constexpr std::size_t kMaxLinks = 1000;
+inline constexpr std::size_t kMaxHeldCalls = 1000;
 
 }  // namespace emend

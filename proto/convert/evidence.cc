@@ -109,7 +109,7 @@ Expected<Label> FromProto(const v1::Label& label, const Theory& theory) {
     const auto given = label.outputs().find(OutputName(theory, i));
     if (given == label.outputs().end()) continue;
     if (!v1::Truth_IsValid(given->second)) {
-      return Fail(Code::kInvalidArgument, "BAD_ANSWER",
+      return Fail(Code::kInvalidArgument, "INVALID_ANSWER",
                   fmt::format("the label of '{}' is neither true nor false", given->first));
     }
     values[i] = static_cast<Truth>(given->second);
@@ -180,7 +180,7 @@ v1::Entailment ToProto(Entailment entailment) { return static_cast<v1::Entailmen
 
 Expected<Entailment> FromProto(v1::Entailment entailment) {
   if (v1::Entailment_IsValid(entailment)) return static_cast<Entailment>(entailment);
-  return Fail(Code::kInvalidArgument, "BAD_ANSWER",
+  return Fail(Code::kInvalidArgument, "INVALID_ANSWER",
               fmt::format("there is no entailment {}", static_cast<int>(entailment)));
 }
 
@@ -221,14 +221,14 @@ v1::Fact ToProto(const Fact& fact, FactId id, const Theory& theory) {
 Expected<Finding> FindingOf(const v1::Fact& fact, const Theory& theory) {
   if (fact.has_example()) return FromProto(fact.example(), theory);
   if (fact.has_verdict()) return FromProto(fact.verdict(), theory.vocabulary());
-  return Fail(Code::kInvalidArgument, "BAD_FACT", "a fact needs an example or a verdict");
+  return Fail(Code::kInvalidArgument, "INVALID_FACT", "a fact needs an example or a verdict");
 }
 
 Expected<Stamp> StampOf(const v1::Fact& fact) {
   const google::protobuf::Timestamp& time = fact.time();
   if (time.seconds() < 0 || time.seconds() > TimeUtil::kTimestampMaxSeconds || time.nanos() < 0 ||
       time.nanos() > 999'999'999) {
-    return Fail(Code::kInvalidArgument, "BAD_FACT",
+    return Fail(Code::kInvalidArgument, "INVALID_FACT",
                 "a fact's time has to lie between the years 1970 and 9999");
   }
   return Stamp{fact.author(), TimeUtil::TimestampToMilliseconds(time)};

@@ -252,7 +252,7 @@ Expected<Answer> FromProto(const v1::Answer& answer, const Theory& theory) {
     case v1::Answer::KIND_NOT_SET:
       break;
   }
-  return Fail(Code::kInvalidArgument, "BAD_ANSWER",
+  return Fail(Code::kInvalidArgument, "INVALID_ANSWER",
               "the answer is empty; set a label, accept, a counterexample, a derivation or "
               "dont_know");
 }

@@ -12,10 +12,7 @@ class Message;
 
 namespace emend {
 
-class Access;
-class Log;
-class Metrics;
-class SessionTable;
+struct Backend;
 
 // Who is calling.
 struct Caller {
@@ -32,8 +29,7 @@ class Handler {
   using Message = google::protobuf::Message;
   using Done = std::function<void(Expected<void>)>;
 
-  Handler(SessionTable& sessions, const Access& access, Metrics& metrics, const Log& log)
-      : sessions_(sessions), access_(access), metrics_(metrics), log_(log) {}
+  explicit Handler(Backend& backend) : backend_(backend) {}
 
   // The request's type names the method, and `response` must be of that method's type. Both are
   // generated messages, and must live until `done` is called. That happens exactly once, on any
@@ -48,10 +44,7 @@ class Handler {
   std::string MetricsText() const;
 
  private:
-  SessionTable& sessions_;
-  const Access& access_;
-  Metrics& metrics_;
-  const Log& log_;
+  Backend& backend_;
 };
 
 }  // namespace emend

@@ -1,0 +1,76 @@
+#include "server/api/access.h"
+
+#include <fmt/core.h>
+#include <openssl/crypto.h>
+#include <openssl/rand.h>
+#include <openssl/sha.h>
+#include <strings.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+
+namespace emend {
+namespace {
+
+constexpr std::string_view kScheme = "Bearer ";
+constexpr std::string_view kLinkPrefix = "link_";
+
+std::string Sha256(std::string_view text) {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(),
+         reinterpret_cast<unsigned char*>(digest.data()));
+  return digest;
+}
+
+// 128 bits, in hexadecimal.
+std::string Unguessable() {
+  std::array<std::uint64_t, 2> words{};
+  if (RAND_bytes(reinterpret_cast<unsigned char*>(words.data()), sizeof words) != 1) {
+    throw std::runtime_error("the system has no source of random numbers");
+  }
+  return fmt::format("{:016x}{:016x}", words[0], words[1]);
+}
+
+}  // namespace
+
+Access::Access(std::string_view token) : digest_(token.empty() ? "" : Sha256(token)) {}
+
+Expected<Grant> Access::Check(std::string_view authorization) const {
+  if (!needs_token()) return Grant{};
+  if (authorization.size() <= kScheme.size() ||
+      strncasecmp(authorization.data(), kScheme.data(), kScheme.size()) != 0) {
+    return Fail(Code::kUnauthenticated, "TOKEN_NEEDED",
+                "this server needs its access token or a link's; set EMEND_TOKEN, or send "
+                "'authorization: Bearer TOKEN'");
+  }
+  const std::string_view token = authorization.substr(kScheme.size());
+  std::string digest = Sha256(token);
+  if (CRYPTO_memcmp(digest.data(), digest_.data(), digest_.size()) == 0) return Grant{};
+  if (token.starts_with(kLinkPrefix)) return Grant{std::move(digest)};
+  return Fail(Code::kUnauthenticated, "BAD_TOKEN",
+              "that is not this server's access token; ask whoever runs it");
+}
+
+Expected<void> RequireFullAccess(const Grant& grant) {
+  if (!grant.link) return {};
+  return Fail(Code::kPermissionDenied, "LINK_NOT_ENOUGH",
+              "a link only opens its own session; this needs the server's access token");
+}
+
+NewLink MakeLink() {
+  const std::string token = std::string(kLinkPrefix) + Unguessable();
+  return {token, Sha256(token)};
+}
+
+std::string MakeSessionId() { return Unguessable(); }
+
+bool IsSessionId(std::string_view text) {
+  return text.size() >= 22 && text.size() <= 64 && std::ranges::all_of(text, [](char c) {
+           return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
+                  c == '-' || c == '_';
+         });
+}
+
+}  // namespace emend

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/logic/error.h"
+
+namespace emend {
+
+// What a caller's token allows.
+struct Grant {
+  // Nothing means full access. Whether a link is good is for its session to say.
+  std::optional<std::string> link;
+};
+
+// Checks tokens. It keeps and compares only their SHA-256 digests, in constant time.
+class Access {
+ public:
+  // With an empty token, everybody has full access.
+  explicit Access(std::string_view token);
+
+  bool needs_token() const { return !digest_.empty(); }
+  Expected<Grant> Check(std::string_view authorization) const;
+
+ private:
+  std::string digest_;
+};
+
+// For what a link may not do.
+Expected<void> RequireFullAccess(const Grant& grant);
+
+struct NewLink {
+  std::string token;
+  std::string digest;
+};
+NewLink MakeLink();
+
+std::string MakeSessionId();
+bool IsSessionId(std::string_view text);
+
+}  // namespace emend

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "emend/v1/service.pb.h"
+#include "server/api/backend.h"
+
+namespace emend {
+
+// The server's side of one Revise stream, apart from the moving of messages. Thread-safe.
+//
+// It holds one answer and one session at a time, and stops reading while receipts pile up, so a
+// slow or flooding client costs little memory and delays nobody else.
+class Conversation final : public Watcher {
+ public:
+  // At most one read and one write are under way. Their ends are reported later, never from inside
+  // these calls. Nothing is called after Finish.
+  class Transport {
+   public:
+    virtual ~Transport() = default;
+    virtual void Read(v1::ReviseRequest* request) = 0;
+    virtual void Write(const v1::ReviseResponse* response) = 0;
+    virtual void Finish(const Expected<void>& outcome) = 0;
+  };
+
+  Conversation(Backend& backend, Transport& transport) : backend_(backend), transport_(transport) {}
+
+  void Start(std::string_view authorization);
+  void OnRead(bool ok);
+  void OnWritten(bool ok);
+  void OnCancelled();
+  // If it follows no session yet. Those that do are told by the session table.
+  void OnShutdown();
+
+  bool Observe(const SessionCopy& copy) override;
+  void Lose(const Error& error) override;
+  Clock::time_point deadline() const override;
+
+ private:
+  void OnDecided(const SessionCopy& copy, const Decision& decision);
+  void OnServed(const Expected<void>& outcome);
+
+  // These need the lock.
+  void Note(const SessionCopy& copy);
+  void End(Expected<void> outcome);
+  std::optional<Request> TakeRequest();
+  Expected<Request> Opening();
+  Expected<Request> Answering();
+  void WriteNext();
+  // Starts whatever can be started, and releases the lock.
+  void Pump(std::unique_lock<std::mutex> lock);
+
+  Backend& backend_;
+  Transport& transport_;
+  const Clock::time_point start_ = Clock::now();
+  Grant grant_;
+
+  mutable std::mutex mutex_;
+  Slots::Slot slot_;
+  std::string id_;  // Set once the session has been asked for.
+  v1::SessionView view_ = v1::SESSION_VIEW_BASIC;
+  bool watching_ = false;
+
+  v1::ReviseRequest incoming_;
+  v1::ReviseRequest serving_;
+  bool reading_ = false;
+  bool has_incoming_ = false;
+  bool is_serving_ = false;
+  bool half_closed_ = false;
+
+  // Receipts wait a moment for the next question, so that the two can share a message.
+  std::vector<v1::Receipt> receipts_;
+  std::optional<Clock::time_point> hold_until_;
+  std::unique_ptr<v1::Session> news_;
+  std::int64_t shown_revision_ = -1;
+  State shown_state_ = State::kComputing;
+  bool computing_ = true;
+  v1::ReviseResponse outgoing_;
+  bool writing_ = false;
+
+  std::optional<Expected<void>> ending_;  // What to finish with once the rest is written.
+  bool broken_ = false;
+  bool finished_ = false;
+};
+
+}  // namespace emend

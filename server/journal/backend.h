@@ -1,0 +1,20 @@
+#pragma once
+
+#include "server/journal/journal.h"
+
+namespace emend {
+
+// What the journal's implementations share.
+
+Expected<std::unique_ptr<Journal>> OpenSqliteJournal(const std::string& path);
+Expected<std::unique_ptr<Journal>> OpenPostgresJournal(const std::string& url);
+
+// The position of the first record that Read returns.
+std::int64_t FirstUnknown(Head known, Head head);
+
+// Unwinds from a failed step to the method that was called, which returns the error.
+struct JournalFailure {
+  Error error;
+};
+
+}  // namespace emend

@@ -1,0 +1,163 @@
+#include "server/server.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "server/address.h"
+#include "server/api/backend.h"
+#include "server/rpc/rpc_port.h"
+
+namespace emend {
+namespace {
+
+constexpr std::size_t kStrongTokenLength = 16;
+
+tl::unexpected<Error> BadOption(std::string message) {
+  return Fail(Code::kInvalidArgument, "BAD_OPTION", std::move(message));
+}
+
+Expected<void> CheckOptions(const ServerOptions& options) {
+  if (options.tls_certificate_file.empty() != options.tls_key_file.empty()) {
+    return BadOption("TLS needs both a certificate and its key: give --tls-cert and --tls-key");
+  }
+  if (std::ranges::any_of(options.token, [](char c) { return c <= ' ' || c > '~'; })) {
+    return BadOption("the access token has to be printable ASCII without spaces");
+  }
+  if (options.behind_proxy && options.token.empty()) {
+    return BadOption(
+        "a server behind a proxy needs an access token: set EMEND_TOKEN or give --token-file");
+  }
+  const ServerLimits& limits = options.limits;
+  if (limits.max_sessions == 0 || limits.max_streams == 0 || limits.max_workers == 0) {
+    return BadOption("the limits on sessions, streams and workers have to be at least 1");
+  }
+  return {};
+}
+
+// Refuses an address that would open the server to others.
+Expected<Address> SafeAddress(const std::string& text, const ServerOptions& options) {
+  auto address = Address::Resolve(text);
+  if (!address) return address;
+  const bool lacks_token = options.token.empty();
+  const bool lacks_tls = options.tls_certificate_file.empty() && !options.behind_proxy;
+  if (address->loopback || (!lacks_token && !lacks_tls)) {
+    return address->CheckFree().map([&] { return *address; });
+  }
+  return BadOption(fmt::format(
+      "other machines can reach {}, so it needs {}{}{}", text,
+      lacks_token ? "an access token (set EMEND_TOKEN or give --token-file; `openssl rand -hex 32` "
+                    "makes one)"
+                  : "",
+      lacks_token && lacks_tls ? " and " : "",
+      lacks_tls ? "TLS (give --tls-cert and --tls-key, or --behind-proxy if a proxy ends TLS)"
+                : ""));
+}
+
+// The options, checked and with their names looked up.
+struct Endpoints {
+  Address rpc;
+  std::optional<Address> http;
+  std::optional<TlsIdentity> tls;
+};
+
+Expected<Endpoints> EndpointsFor(const ServerOptions& options) {
+  if (const auto checked = CheckOptions(options); !checked) return Fail(checked.error());
+  auto rpc = SafeAddress(options.listen, options);
+  if (!rpc) return Fail(rpc.error());
+  Endpoints endpoints{.rpc = std::move(*rpc)};
+  if (options.http != "off") {
+    auto http = SafeAddress(options.http, options);
+    if (!http) return Fail(http.error());
+    endpoints.http = std::move(*http);
+  }
+  if (!options.tls_certificate_file.empty()) {
+    auto tls = TlsIdentity::Read(options.tls_certificate_file, options.tls_key_file);
+    if (!tls) return Fail(tls.error());
+    endpoints.tls = std::move(*tls);
+  }
+  return endpoints;
+}
+
+Expected<std::unique_ptr<Backend>> BackendFor(const ServerOptions& options) {
+  auto log = Log::AtLevel(options.log_level);
+  if (!log) return Fail(log.error());
+  const auto connect = [&]() -> Expected<std::unique_ptr<Journal>> {
+    if (options.journal == "off") return nullptr;
+    if (options.journal.empty()) return DefaultJournalPath().and_then(OpenJournal);
+    return OpenJournal(options.journal);
+  };
+  auto writer = connect();
+  if (!writer) return Fail(writer.error());
+  auto reader = connect();
+  if (!reader) return Fail(reader.error());
+  return std::make_unique<Backend>(Access(options.token), options.limits, std::move(*log),
+                                   std::move(*writer), std::move(*reader));
+}
+
+}  // namespace
+
+Expected<std::string> DefaultJournalPath() {
+  // The XDG specification has a relative path ignored.
+  const char* state = std::getenv("XDG_STATE_HOME");
+  if (state != nullptr && state[0] == '/') return std::string(state) + "/emend/journal.db";
+  const char* home = std::getenv("HOME");
+  if (home != nullptr && home[0] != '\0')
+    return std::string(home) + "/.local/state/emend/journal.db";
+  return BadOption("neither XDG_STATE_HOME nor HOME is set; name a file with --journal");
+}
+
+struct Server::Parts {
+  std::unique_ptr<Backend> backend;
+  std::unique_ptr<RpcPort> rpc;
+  std::string address;
+  std::string http_address;
+  bool uses_tls = false;
+  std::once_flag shut_down;
+};
+
+Expected<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
+  const auto endpoints = EndpointsFor(options);
+  if (!endpoints) return Fail(endpoints.error());
+  auto backend = BackendFor(options);
+  if (!backend) return Fail(backend.error());
+  auto rpc = RpcPort::Start(endpoints->rpc, endpoints->tls, **backend);
+  if (!rpc) return Fail(rpc.error());
+
+  std::unique_ptr<Server> server(new Server(std::make_unique<Parts>()));
+  Parts& parts = *server->parts_;
+  parts.backend = std::move(*backend);
+  parts.rpc = std::move(*rpc);
+  parts.address = endpoints->rpc.WithPort(parts.rpc->port());
+  parts.uses_tls = endpoints->tls.has_value();
+
+  const Log& log = parts.backend->log;
+  log.Write(Log::Level::kInfo, "serving", {{"grpc", parts.address}, {"http", parts.http_address}});
+  if (!options.token.empty() && options.token.size() < kStrongTokenLength) {
+    log.Write(Log::Level::kWarning, "the access token is short enough to be guessed");
+  }
+  return server;
+}
+
+Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Server::~Server() { Shutdown(); }
+
+const std::string& Server::address() const { return parts_->address; }
+const std::string& Server::http_address() const { return parts_->http_address; }
+bool Server::uses_tls() const { return parts_->uses_tls; }
+
+void Server::Shutdown() {
+  std::call_once(parts_->shut_down, [&parts = *parts_] {
+    parts.backend->log.Write(Log::Level::kInfo, "draining");
+    parts.rpc->ReportUnhealthy();
+    parts.backend->sessions.Drain();
+    parts.rpc = nullptr;
+    parts.backend->log.Write(Log::Level::kInfo, "stopped");
+  });
+}
+
+}  // namespace emend
