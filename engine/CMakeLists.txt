@@ -7,7 +7,7 @@ find_library(CSV csv REQUIRED)
 find_library(UTF8PROC utf8proc REQUIRED)
 
 emend_library(emend_logic FOLDERS logic PUBLIC fmt::fmt tl::expected PRIVATE ${CADICAL})
-emend_library(emend_text FOLDERS text text/formats PUBLIC emend_logic PRIVATE ${CSV} ${UTF8PROC})
+emend_library(emend_text FOLDERS text text/formats text/table PUBLIC emend_logic PRIVATE ${CSV} ${UTF8PROC})
 emend_library(emend_query FOLDERS query PUBLIC emend_logic)
 emend_library(emend_oracle FOLDERS oracle PUBLIC emend_query)
 emend_library(emend_search FOLDERS learn/search PUBLIC emend_query)

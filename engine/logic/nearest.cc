@@ -31,9 +31,10 @@ std::size_t Distance(std::string_view a, std::string_view b, std::size_t limit) 
 
 }  // namespace
 
-std::optional<std::string> Nearest(std::string_view name, std::span<const std::string> known) {
+std::optional<std::string> Nearest(std::string_view name, std::span<const std::string> known,
+                                   std::size_t reach) {
   std::optional<std::string> nearest;
-  std::size_t least = kComparedBytes + 1;
+  std::size_t least = std::min(reach, kComparedBytes) + 1;
   for (const std::string_view candidate : known) {
     const std::size_t distance =
         Distance(name.substr(0, kComparedBytes), candidate.substr(0, kComparedBytes), least);

@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "engine/text/format.h"
+#include "engine/text/formats/context.h"
+#include "engine/text/print.h"
 
 namespace emend {
 
@@ -10,13 +12,22 @@ Expected<std::string> ConvertDocument(const Document& document, std::string_view
   const auto target = FormatOf({.format = std::string(format)});
   if (!target) return Fail(target.error());
   if ((*target)->name == document.format_name()) return document.file().content;
-  return (*target)->write(document.theory());
+  return (*target)->write(document.theory()).map_error([&](Error error) {
+    error.position.file = document.file().name;
+    return error;
+  });
 }
 
-Expected<Document> ReadRulesOrContext(TextFile file) { return Document::Read(std::move(file)); }
-
 Expected<Theory> ReadTarget(const TextFile& file) {
-  return ReadRulesOrContext(file).map([](const Document& document) { return document.theory(); });
+  if (IsContext(file)) return ReadContextAsTheory(file);
+  return Document::Read(file).map([](const Document& document) { return document.theory(); });
+}
+
+Expected<Document> ReadRulesOrContext(TextFile file) {
+  if (!IsContext(file)) return Document::Read(std::move(file));
+  return ReadContextAsTheory(file).and_then([&](const Theory& theory) {
+    return Document::Read({file.name, std::string(RulesFormat().name), PrintTheory(theory)});
+  });
 }
 
 }  // namespace emend

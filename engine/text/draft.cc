@@ -83,7 +83,7 @@ class Draft::Resolver {
   }
 
   Expected<void> CheckNotBlank(Span span, std::string_view name) const {
-    if (Trim(name).empty()) return Refuse(span, "SYNTAX_ERROR", "a name cannot be empty");
+    if (IsAllSpace(name)) return Refuse(span, "SYNTAX_ERROR", "a name cannot be empty");
     return {};
   }
 

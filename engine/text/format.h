@@ -48,6 +48,8 @@ const Format& PrologFormat();
 Expected<const Format*> FormatOf(const TextFile& file);
 
 // "DIMACS cannot express <what>".
-tl::unexpected<Error> CannotExpress(const Format& format, std::string_view what);
+tl::unexpected<Error> CannotExpress(const Format& format, std::string_view what, int line = 0);
+// For Format::write: fails on assumptions, fixed rules and inputs that the format cannot name.
+Expected<void> CheckPlainRules(const Format& format, const Theory& theory);
 
 }  // namespace emend

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "engine/text/limits.h"
 
 namespace emend {
@@ -49,11 +47,11 @@ Expected<void> FormulaParser::ReadOpener() {
   lexer_.Advance();
   Frame& frame = frames_.back();
   if (frame.opener != Token::kAtLeast) return {};
-  const std::string_view digits = lexer_.word();
-  const auto [end, status] = std::from_chars(digits.begin(), digits.end(), frame.threshold);
-  if (status != std::errc() || end != digits.end() || frame.threshold > kMaxLiterals) {
+  const auto threshold = ParseCount(lexer_.word());
+  if (!threshold || *threshold > kMaxLiterals) {
     return Fail(lexer_.Unexpected("how many conditions must hold, as in atleast(2, a, b, c)"));
   }
+  frame.threshold = *threshold;
   frame.number = lexer_.span();
   lexer_.Advance();
   if (!lexer_.Take(Token::kComma)) return Fail(lexer_.Unexpected("',' and the conditions"));

@@ -24,7 +24,7 @@ bool Lexer::Take(Token token) {
 
 Error Lexer::Unexpected(std::string_view expected) const {
   if (token_ == Token::kBad) return SyntaxErrorAt(file_, span_.begin, complaint_);
-  if (Trim(word()).empty()) {
+  if (IsAllSpace(word())) {
     return SyntaxErrorAt(file_, previous_end_,
                          fmt::format("expected {}, but the {} ends here", expected,
                                      span_.empty() ? "file" : "line"));

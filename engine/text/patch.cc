@@ -93,7 +93,7 @@ Patch LinePatcher::InsertAfter(Span statement, std::string_view line) const {
   if (AtLineEnd(end) || text_[end] == comment_) {
     return InsertAt(StartOfNextLine(text_, end), fmt::format("{}{}", indent, line));
   }
-  return {{end, end}, fmt::format("{} ", line)};  // Among the other statements of its line.
+  return {{end, end}, fmt::format(" {} ", line)};  // Among the other statements of its line.
 }
 
 Patch LinePatcher::InsertAt(Offset line_start, std::string_view line) const {

@@ -12,13 +12,7 @@ namespace emend {
 namespace {
 
 std::string WriteRulesName(std::string_view name, bool force_quotes) {
-  if (!force_quotes && IsPlainName(name)) return std::string(name);
-  std::string quoted = "\"";
-  for (const char c : name) {
-    if (c == '"' || c == '\\') quoted += '\\';
-    quoted += c;
-  }
-  return quoted + '"';
+  return !force_quotes && IsPlainName(name) ? std::string(name) : Enquote(name, '"');
 }
 
 // What a file's own formulas show of its author's habits.
@@ -72,6 +66,15 @@ Habits HabitsOf(const Style& style, std::string_view text, const Theory& theory,
 }
 
 }  // namespace
+
+std::string Enquote(std::string_view name, char quote) {
+  std::string quoted(1, quote);
+  for (const char c : name) {
+    if (c == quote || c == '\\') quoted += '\\';
+    quoted += c;
+  }
+  return quoted + quote;
+}
 
 Precedence PrecedenceOf(Op op) {
   switch (op) {
@@ -161,8 +164,10 @@ std::string Speller::Word(Literal literal) const {
   if (!input.is_attribute) return style_.write_name(input.name, quoted);
   if (!seen.empty() && seen.find_first_of("\n/") == std::string_view::npos)
     return std::string(seen);
+  const std::string& value = theory_.vocabulary().atom(literal.id).value;
+  // A number is a value in every format, though in Prolog it is no name.
   return style_.write_name(input.name, quoted) + "=" +
-         style_.WriteName(theory_.vocabulary().atom(literal.id).value);
+         (ParseCount(value) ? value : style_.WriteName(value));
 }
 
 std::string Speller::Spell(Literal literal) const {

@@ -19,6 +19,9 @@ Precedence PrecedenceOf(Op op);
 // What the children of such a gate need to stand without brackets.
 Precedence NeededUnder(Op op);
 
+// With a backslash before each quote and backslash inside.
+std::string Enquote(std::string_view name, char quote);
+
 // How a format, or one file of it, writes formulas.
 struct Style {
   std::string and_sign = " & ";

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
+#include <limits>
 #include <utility>
 
 #include "engine/text/limits.h"
@@ -55,13 +57,7 @@ std::string WithThousands(std::size_t number) {
 
 Expected<void> CheckText(const TextFile& file) {
   const std::string_view text = file.content;
-  if (text.size() > kMaxFileBytes) {
-    return Fail(
-        {.code = Code::kResourceExhausted,
-         .reason = kLimitExceeded,
-         .message = fmt::format("the file is larger than the limit of {} MiB", kMaxFileBytes >> 20),
-         .position = {.file = file.name}});
-  }
+  if (text.size() > kMaxFileBytes) return Fail(LimitError(file, kMaxFileBytes >> 20, "MiB"));
   for (Offset at = 0; at < text.size();) {
     if ((text[at] >= ' ' && text[at] <= '~') || text[at] == '\n') {
       ++at;
@@ -142,12 +138,24 @@ Error SyntaxErrorAt(const TextFile& file, Offset at, std::string message) {
   return ErrorAt(file, at, "SYNTAX_ERROR", std::move(message));
 }
 
+Error LimitError(const TextFile& file, std::size_t limit, std::string_view what) {
+  return {.code = Code::kResourceExhausted,
+          .reason = kLimitExceeded,
+          .message = fmt::format("the file is past the limit of {} {}", WithThousands(limit), what),
+          .position = {.file = file.name}};
+}
+
 Error LimitErrorAt(const TextFile& file, Offset at, std::size_t limit, std::string_view what) {
-  Error error =
-      ErrorAt(file, at, kLimitExceeded,
-              fmt::format("the file is past the limit of {} {}", WithThousands(limit), what));
-  error.code = Code::kResourceExhausted;
+  Error error = LimitError(file, limit, what);
+  error.position = ErrorAt(file, at, {}, {}).position;
   return error;
+}
+
+std::optional<std::size_t> ParseCount(std::string_view digits) {
+  std::size_t count = std::numeric_limits<std::size_t>::max();
+  const auto end = std::from_chars(digits.begin(), digits.end(), count).ptr;
+  if (digits.empty() || end != digits.end()) return std::nullopt;
+  return count;
 }
 
 std::string Abridge(std::string_view text, std::size_t characters) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -61,8 +62,12 @@ class LineCounter {
 // An error with line, column and a short excerpt that points at the place.
 Error ErrorAt(const TextFile& file, Offset at, std::string reason, std::string message);
 Error SyntaxErrorAt(const TextFile& file, Offset at, std::string message);
-// "more than 10,000 levels of nesting, which is the limit"
+// "the file is past the limit of 10,000 levels of nesting"
+Error LimitError(const TextFile& file, std::size_t limit, std::string_view what);
 Error LimitErrorAt(const TextFile& file, Offset at, std::size_t limit, std::string_view what);
+
+// A text of decimal digits alone, as a number. One that is too large gives the largest.
+std::optional<std::size_t> ParseCount(std::string_view digits);
 
 // A user's text for a message: cut after some dozens of characters.
 std::string Abridge(std::string_view text, std::size_t characters = 60);

@@ -51,6 +51,15 @@ bool IsSpace(char32_t code) {
          CategoryIn(code, UTF8PROC_CATEGORY_ZS, UTF8PROC_CATEGORY_ZP);
 }
 
+bool IsAllSpace(std::string_view text) {
+  while (!text.empty()) {
+    const Character next = FirstCharacter(text);
+    if (!IsSpace(next.code)) return false;
+    text.remove_prefix(next.size);
+  }
+  return true;
+}
+
 std::string_view Trim(std::string_view text) {
   std::size_t begin = text.size();
   std::size_t end = text.size();

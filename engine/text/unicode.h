@@ -23,6 +23,7 @@ bool IsMark(char32_t code);
 // Line ends, no-break spaces and zero-width spaces included.
 bool IsSpace(char32_t code);
 
+bool IsAllSpace(std::string_view text);
 std::string_view Trim(std::string_view text);
 // The same for texts that differ only in letter case or in how their accents are encoded.
 std::string FoldCase(std::string_view text);

@@ -1,0 +1,137 @@
+#include "engine/text/table/cell.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <initializer_list>
+
+#include "engine/text/text_file.h"
+#include "engine/text/unicode.h"
+
+namespace emend {
+namespace {
+
+bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+bool NeedsEscape(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
+  const std::string_view core = Trim(text);
+  return core == kMissingCell || core == kNoValueCell || core.find_first_of("=+-@") == 0 ||
+         text.find_first_of("\t\r") == 0;
+}
+
+std::string SingleSpaced(std::string_view text) {
+  std::string result;
+  for (text = Trim(text); !text.empty();) {
+    const Character next = FirstCharacter(text);
+    if (!IsSpace(next.code)) {
+      result += text.substr(0, next.size);
+    } else if (!result.ends_with(' ')) {
+      result += ' ';
+    }
+    text.remove_prefix(next.size);
+  }
+  return result;
+}
+
+std::string LooseKey(std::string_view name) {
+  std::string key = FoldCase(SingleSpaced(name));
+  const std::string_view number = std::string_view(key).substr(key.starts_with('-') ? 1 : 0);
+  // Three zeros could be thousands.
+  for (const std::string_view zeros : {".0", ",0", ".00", ",00"}) {
+    if (number.ends_with(zeros) && ParseCount(number.substr(0, number.size() - zeros.size()))) {
+      return key.substr(0, key.size() - zeros.size());
+    }
+  }
+  return key;
+}
+
+}  // namespace
+
+bool IsMissing(std::string_view cell) { return IsOneOf(Trim(cell), {"", kMissingCell}); }
+
+std::optional<Truth> ParseTruth(std::string_view cell, bool known_boolean) {
+  if (cell == "1" || cell == "true") return Truth::kTrue;
+  if (cell == "0" || cell == "false") return Truth::kFalse;
+  const std::string word = LooseKey(cell);
+  if (IsOneOf(word, {"true", "yes", "1"})) return Truth::kTrue;
+  if (IsOneOf(word, {"false", "no", "0"})) return Truth::kFalse;
+  // The others are what R, pandas, databases and spreadsheets write for a missing value.
+  if (IsOneOf(word, {"", kMissingCell, "na", "n/a", "#n/a", "nan", "null"})) return Truth::kUnknown;
+  if (known_boolean && IsOneOf(word, {"t", "y", "f", "n"}))
+    return ToTruth(word == "t" || word == "y");
+  return std::nullopt;
+}
+
+std::string Escape(std::string_view text) {
+  return fmt::format("{}{}", NeedsEscape(text) ? "'" : "", text);
+}
+
+std::string_view Unescape(std::string_view cell) {
+  return cell.starts_with('\'') && NeedsEscape(cell) ? cell.substr(1) : cell;
+}
+
+std::string NameIn(std::string_view cell) { return SingleSpaced(Unescape(cell)); }
+
+StampHeaders StampHeadersFor(const Theory& theory) {
+  NameIndex taken;
+  const auto take = [&](const std::string& name) {
+    if (name.find(':') != std::string::npos) taken.Add(name, 0);
+  };
+  for (const Input& input : theory.vocabulary().inputs()) take(input.name);
+  for (const Concept& each : theory.concepts()) take(each.name);
+  const auto unused = [&](std::string name) {
+    while (taken.Find(name) != kNone) name += '_';
+    return name;
+  };
+  return {unused("emend:author"), unused("emend:time")};
+}
+
+std::string WriteTime(std::int64_t time_ms) {
+  using std::chrono::milliseconds;
+  const std::chrono::sys_time<milliseconds> time{milliseconds(time_ms)};
+  const auto midnight = std::chrono::floor<std::chrono::days>(time);
+  const std::chrono::year_month_day date(midnight);
+  const std::chrono::hh_mm_ss clock(time - midnight);
+  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z", static_cast<int>(date.year()),
+                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
+                     clock.hours().count(), clock.minutes().count(), clock.seconds().count(),
+                     clock.subseconds().count());
+}
+
+std::optional<std::int64_t> ParseTime(std::string_view cell) {
+  if (cell.size() != WriteTime(0).size()) return std::nullopt;
+  const auto field = [&](std::size_t at, std::size_t size) {
+    return static_cast<int>(ParseCount(cell.substr(at, size)).value_or(0));
+  };
+  const std::chrono::sys_days date = std::chrono::year(field(0, 4)) / field(5, 2) / field(8, 2);
+  const auto time = date + std::chrono::hours(field(11, 2)) + std::chrono::minutes(field(14, 2)) +
+                    std::chrono::seconds(field(17, 2)) + std::chrono::milliseconds(field(20, 3));
+  const std::int64_t time_ms = time.time_since_epoch().count();
+  return WriteTime(time_ms) == cell ? std::optional(time_ms) : std::nullopt;
+}
+
+void NameIndex::Add(const std::string& name, std::uint32_t id) {
+  const auto add = [id](auto& names, const std::string& key) {
+    if (const auto [entry, is_new] = names.try_emplace(key, id); !is_new)
+      entry->second = kAmbiguous;
+  };
+  add(exact_, name);
+  add(loose_, LooseKey(name));
+}
+
+std::uint32_t NameIndex::Find(std::string_view cell) const {
+  const std::string_view name = Unescape(cell);
+  for (const std::string_view written : {name, Trim(name)}) {
+    if (const auto found = exact_.find(std::string(written)); found != exact_.end()) {
+      return found->second;
+    }
+  }
+  const auto found = loose_.find(LooseKey(name));
+  return found == loose_.end() ? kNone : found->second;
+}
+
+}  // namespace emend
