@@ -6,3 +6,22 @@ find_package(tl-expected REQUIRED)
 emend_library(emend_client FOLDERS lib PUBLIC emend_stubs tl::expected)
 target_include_directories(emend_client PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/lib/include>)
+
+find_package(absl REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+emend_library(emend_client_io FOLDERS io
+  PUBLIC emend_client emend_convert emend_text PRIVATE ${UTF8PROC})
+emend_library(emend_client_oracles FOLDERS oracles
+  PUBLIC emend_client_io emend_oracle PRIVATE nlohmann_json::nlohmann_json)
+
+# The only target that links both the server and the client.
+emend_sources(cli_sources cli)
+add_executable(emend ${cli_sources})
+target_compile_options(emend PRIVATE ${EMEND_WARNINGS})
+target_link_libraries(emend PRIVATE emend_client_oracles emend_server emend_session
+  absl::synchronization CLI11::CLI11 nlohmann_json::nlohmann_json)
+# Parsing flags takes no time however it is compiled, and optimising CLI11 is slow.
+set_source_files_properties(cli/arguments.cc PROPERTIES COMPILE_OPTIONS -O0
+  COMPILE_DEFINITIONS EMEND_VERSION="${PROJECT_VERSION}")

@@ -27,13 +27,6 @@ bool IsLoopback(std::string_view address) {
   return host == "localhost" || host == "[::1]";
 }
 
-bool UsesTls(const ConnectionOptions& options) {
-  if (options.security != ConnectionOptions::Security::kAutomatic) {
-    return options.security == ConnectionOptions::Security::kTls;
-  }
-  return !options.ca_pem.empty() || !IsLoopback(options.address);
-}
-
 std::shared_ptr<grpc::Channel> MakeChannel(const ConnectionOptions& options) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
@@ -48,7 +41,7 @@ std::shared_ptr<grpc::Channel> MakeChannel(const ConnectionOptions& options) {
   // We resend by ourselves, and gRPC's retries would keep a copy of every message.
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   if (IsLoopback(options.address)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  const auto credentials = UsesTls(options)
+  const auto credentials = options.UsesTls()
                                ? grpc::SslCredentials({.pem_root_certs = options.ca_pem})
                                : grpc::InsecureChannelCredentials();
   return grpc::CreateCustomChannel(options.address, credentials, arguments);
@@ -76,6 +69,11 @@ tl::unexpected<v1::Error> Unreachable(std::string message) {
 
 }  // namespace
 
+bool ConnectionOptions::UsesTls() const {
+  if (security != Security::kAutomatic) return security == Security::kTls;
+  return !ca_pem.empty() || !IsLoopback(address);
+}
+
 Channel::Channel(ConnectionOptions options)
     : options_(std::move(options)),
       channel_(MakeChannel(options_)),
@@ -102,7 +100,7 @@ ErrorOr<void> Channel::Reach() {
   const grpc::Status status = stub_->GetSession(&context, {}, &ignored);
   if (!status.error_details().empty()) return {};
   return Unreachable("no emend server answers at " + options_.address +
-                     (UsesTls(options_) ? " with TLS: " : " without TLS: ") +
+                     (options_.UsesTls() ? " with TLS: " : " without TLS: ") +
                      CauseIn(status.error_message()));
 }
 

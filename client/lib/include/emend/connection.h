@@ -28,6 +28,8 @@ struct ConnectionOptions {
 
   // How long calls and streams keep trying after the server has gone away.
   std::chrono::milliseconds patience = std::chrono::minutes(2);
+
+  bool UsesTls() const;
 };
 
 // A socket to a server, which is opened again whenever it breaks. Copies share it, and any number

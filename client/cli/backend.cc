@@ -1,0 +1,182 @@
+#include "client/cli/backend.h"
+
+#include <fmt/core.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <functional>
+#include <utility>
+
+#include "client/io/errors.h"
+#include "client/io/files.h"
+#include "client/io/text.h"
+#include "client/io/wording.h"
+
+namespace emend::client {
+namespace {
+
+constexpr char kAnyPort[] = "127.0.0.1:0";
+
+// A session gets the same port each time, so that a tab left open comes back to life on resuming.
+std::string PageAddressFor(const std::string& session_id) {
+  constexpr std::size_t kFirstPort = 20'000;
+  constexpr std::size_t kPorts = 10'000;
+  return fmt::format("127.0.0.1:{}", kFirstPort + std::hash<std::string>()(session_id) % kPorts);
+}
+
+Expected<std::unique_ptr<Server>> StartPrivate(const Arguments& arguments, const std::string& token,
+                                               const std::string& session_id) {
+  ServerOptions options{.listen = kAnyPort,
+                        .http = arguments.web ? PageAddressFor(session_id) : "off",
+                        .journal = KeepsSession(arguments) ? arguments.journal : "off",
+                        .token = token,
+                        .log_level = "off"};
+  auto server = Server::Start(options);
+  if (server || !arguments.web) return server;
+  options.http = kAnyPort;
+  return Server::Start(options);
+}
+
+ErrorOr<ConnectionOptions> RemoteOptions(const Arguments& arguments) {
+  ConnectionOptions options{.address = arguments.server};
+  if (arguments.plain_text && (arguments.tls || !arguments.tls_ca_file.empty())) {
+    return BadInput("USAGE", "--plain-text goes with neither --tls nor --tls-ca");
+  }
+  if (arguments.server.find("://") != std::string::npos ||
+      arguments.server.find(':') == std::string::npos) {
+    return BadInput("USAGE", fmt::format("--server takes HOST:PORT, such as {}, not '{}'",
+                                         ServerOptions().listen, arguments.server));
+  }
+  if (arguments.tls) options.security = ConnectionOptions::Security::kTls;
+  if (arguments.plain_text) options.security = ConnectionOptions::Security::kPlainText;
+  if (!arguments.tls_ca_file.empty()) {
+    ErrorOr<TextFile> certificates = ReadFile(arguments.tls_ca_file);
+    if (!certificates) return Pass(certificates);
+    if (certificates->content.find("-----BEGIN") == std::string::npos) {
+      return BadInput("USAGE", fmt::format("{} holds no PEM certificate", arguments.tls_ca_file));
+    }
+    options.ca_pem = std::move(certificates->content);
+  }
+  return options;
+}
+
+bool ComesFrom(const char* variable, const std::string& value) {
+  const char* set = std::getenv(variable);
+  return set != nullptr && set == value;
+}
+
+}  // namespace
+
+ErrorOr<Backend> Backend::Open(const Arguments& arguments, const std::string& session_id) {
+  const ErrorOr<std::string> token = TokenOf(arguments);
+  if (!token) return Pass(token);
+  Backend backend;
+  ErrorOr<ConnectionOptions> options = ConnectionOptions();
+  if (arguments.server.empty()) {
+    // Without a page nobody else has any business here, other users of this machine included.
+    options->token = arguments.web ? *token : NewSessionId();
+    auto server = StartPrivate(arguments, options->token, session_id);
+    if (!server) return Pass(server);
+    backend.server_ = std::move(*server);
+    backend.page_ = "http://" + backend.server_->http_address();
+    options->address = backend.server_->address();
+  } else {
+    if (!arguments.journal.empty() && !ComesFrom("EMEND_JOURNAL", arguments.journal)) {
+      return BadInput("USAGE", fmt::format("--journal is for a private server, but this command "
+                                           "uses the one at {}, which has its own",
+                                           arguments.server));
+    }
+    options = RemoteOptions(arguments);
+    if (!options) return Pass(options);
+    options->token = *token;
+    backend.page_ = arguments.page.substr(0, arguments.page.find_last_not_of('/') + 1);
+    backend.page_host_ = fmt::format("{}://{}", options->UsesTls() ? "https" : "http",
+                                     arguments.server.substr(0, arguments.server.rfind(':')));
+  }
+  ErrorOr<Connection> connection = Connection::Open(std::move(*options));
+  if (!connection) return Pass(connection);
+  backend.connection_ = std::move(*connection);
+  return backend;
+}
+
+ErrorOr<std::string> Backend::Link(const std::string& session_id) const {
+  v1::CreateLinkRequest request;
+  request.set_session_id(session_id);
+  const auto link = connection_->CreateLink(request);
+  if (!link) return Pass(link);
+  if (!page_.empty()) return page_ + link->path();
+  if (link->http_port() == 0) {
+    return Failure("NO_PAGE", "that server has no page: it was started with --http off");
+  }
+  return fmt::format("{}:{}{}", page_host_, link->http_port(), link->path());
+}
+
+bool KeepsSession(const Arguments& arguments) {
+  if (!arguments.server.empty()) return true;
+  if (!arguments.journal.empty()) return arguments.journal != "off";
+  if (arguments.verb != Verb::kRevise || arguments.max_questions > 0) return true;
+  return arguments.target.empty() && !arguments.fits_table();
+}
+
+ErrorOr<std::string> TokenOf(const Arguments& arguments) {
+  if (arguments.token_file.empty()) return arguments.token;
+  // As everywhere, a flag beats a variable.
+  if (!arguments.token.empty() && !ComesFrom("EMEND_TOKEN", arguments.token))
+    return arguments.token;
+  const ErrorOr<TextFile> file = ReadFile(arguments.token_file);
+  if (!file) return Pass(file);
+  std::string token = file->content.substr(0, file->content.find_last_not_of(" \t\r\n") + 1);
+  if (token.empty()) return BadInput("USAGE", fmt::format("{} holds no token", file->name));
+  return token;
+}
+
+std::string AuthorOf(const Arguments& arguments) {
+  if (!arguments.author.empty()) return Printable(arguments.author);
+  if (!arguments.target.empty()) return "target";
+  if (!arguments.oracle.empty()) return "program";
+  const passwd* user = getpwuid(getuid());
+  return user == nullptr ? "terminal" : Printable(user->pw_name);
+}
+
+v1::Settings SettingsToGoOn(const Arguments& arguments, const v1::Session& session) {
+  v1::Settings settings = session.settings();
+  const int asked = Total(session.questions());
+  if (!arguments.algorithm.empty()) settings.set_algorithm(arguments.algorithm);
+  if (arguments.seed) settings.set_seed(*arguments.seed);
+  if (arguments.max_questions > 0) {
+    settings.set_max_questions(asked + arguments.max_questions);
+  } else if (asked >= settings.max_questions()) {
+    settings.set_max_questions(0);
+  }
+  return settings;
+}
+
+std::string ResumeLine(const Arguments& arguments, const std::string& session_id) {
+  std::string line = "emend resume " + ShellWord(session_id);
+  const auto add = [&](const char* flag, const std::string& value, const char* variable = "") {
+    if (value.empty() || ComesFrom(variable, value)) return;
+    line += fmt::format(" {} {}", flag, ShellWord(value));
+  };
+  add("--target", arguments.target);
+  if (!arguments.target.empty()) add("--format", arguments.format);
+  add("--oracle", arguments.oracle);
+  if (arguments.web) line += " --web";
+  add("--output", arguments.output);
+  add("--author", arguments.author, "EMEND_AUTHOR");
+  add("--server", arguments.server, "EMEND_SERVER");
+  // A URL may hold a password.
+  const bool is_url = arguments.journal.find("://") != std::string::npos;
+  const bool hidden = is_url && !ComesFrom("EMEND_JOURNAL", arguments.journal);
+  add("--journal", hidden ? "URL" : arguments.journal, "EMEND_JOURNAL");
+  if (!ComesFrom("EMEND_TOKEN", arguments.token) && !arguments.token.empty())
+    add("--token", "TOKEN");
+  add("--token-file", arguments.token_file, "EMEND_TOKEN_FILE");
+  add("--tls-ca", arguments.tls_ca_file, "EMEND_TLS_CA");
+  add("--page", arguments.page, "EMEND_PAGE");
+  if (arguments.tls) line += " --tls";
+  if (arguments.plain_text) line += " --plain-text";
+  return line;
+}
+
+}  // namespace emend::client

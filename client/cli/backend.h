@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "client/cli/arguments.h"
+#include "emend/connection.h"
+
+namespace emend::client {
+
+// The server that a command talks to: the one of --server, or else a private one in this process.
+class Backend {
+ public:
+  // A private server has the page only with --web.
+  static ErrorOr<Backend> Open(const Arguments& arguments, const std::string& session_id);
+
+  const Connection& connection() const { return *connection_; }
+  bool is_private() const { return server_ != nullptr; }
+  // A new link that opens the session in a browser.
+  ErrorOr<std::string> Link(const std::string& session_id) const;
+
+ private:
+  std::unique_ptr<Server> server_;
+  std::optional<Connection> connection_;
+  std::string page_;       // The page's address, if it is known.
+  std::string page_host_;  // If not: all of it but the port.
+};
+
+// Whether the session will still be there after the command. A private server keeps a journal
+// unless nobody answers and nothing is left to resume.
+bool KeepsSession(const Arguments& arguments);
+
+// From --token or --token-file. Empty if there is none.
+ErrorOr<std::string> TokenOf(const Arguments& arguments);
+// From --author, or else the login name.
+std::string AuthorOf(const Arguments& arguments);
+
+// The session's settings as the flags change them. --max-questions counts from here, and without it
+// a budget that has been used up is lifted.
+v1::Settings SettingsToGoOn(const Arguments& arguments, const v1::Session& session);
+
+// `emend resume ID` with the flags that it takes to go on as before, secrets left out.
+std::string ResumeLine(const Arguments& arguments, const std::string& session_id);
+
+}  // namespace emend::client

@@ -1,0 +1,79 @@
+#include <absl/synchronization/mutex.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+
+#include "client/cli/commands.h"
+#include "engine/logic/error.h"
+#include "engine/text/limits.h"
+
+namespace emend::client {
+namespace {
+
+Outcome Dispatch(const Arguments& arguments, Console& console) {
+  switch (arguments.verb) {
+    case Verb::kRevise:
+    case Verb::kResume:
+      return RunSession(arguments, console);
+    case Verb::kCheck:
+      return Check(arguments, console);
+    case Verb::kDiff:
+      return Diff(arguments, console);
+    case Verb::kConvert:
+      return Convert(arguments, console);
+    case Verb::kServe:
+      return Serve(arguments, console);
+    default:
+      return ManageSessions(arguments, console);
+  }
+}
+
+ExitStatus Main(int argc, const char* const* argv) {
+  const auto parsed = ParseArguments(argc, argv);
+  if (const auto* status = std::get_if<ExitStatus>(&parsed)) return *status;
+  Console console;
+  const Outcome outcome = Dispatch(std::get<Arguments>(parsed), console);
+  if (!outcome) return console.Report(outcome.error());
+  if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && errno != EPIPE) {
+    console.err.Line("emend: cannot write the result to stdout");
+    return ExitStatus::kBadInput;
+  }
+  return *outcome;
+}
+
+}  // namespace
+
+ExitStatus Console::Report(const v1::Error& error) {
+  err.EndProgress();
+  err.Complain(error, "emend: ");
+  switch (static_cast<Code>(error.code())) {
+    case Code::kInvalidArgument:
+    case Code::kNotFound:
+    case Code::kAlreadyExists:
+      return ExitStatus::kBadInput;
+    case Code::kFailedPrecondition:
+      return error.reason().starts_with("JOURNAL_") ? ExitStatus::kFailure : ExitStatus::kBadInput;
+    case Code::kResourceExhausted:
+      return error.reason() == kLimitExceeded ? ExitStatus::kBadInput : ExitStatus::kFailure;
+    default:
+      return ExitStatus::kFailure;
+  }
+}
+
+void Console::Emit(std::string_view data) {
+  err.EndProgress();
+  std::fwrite(data.data(), 1, data.size(), stdout);
+  std::fflush(stdout);
+}
+
+}  // namespace emend::client
+
+int main(int argc, char** argv) {
+  // Debian builds Abseil with a slow check that gRPC does not need.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  // A closed pipe, or a file size limit, is then an error that can be reported.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  return static_cast<int>(emend::client::Main(argc, argv));
+}

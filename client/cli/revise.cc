@@ -1,0 +1,298 @@
+// emend revise and emend resume.
+
+#include "emend/revise.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <memory>
+#include <utility>
+
+#include "client/cli/backend.h"
+#include "client/cli/commands.h"
+#include "client/cli/formats.h"
+#include "client/cli/interrupts.h"
+#include "client/cli/json_report.h"
+#include "client/cli/report.h"
+#include "client/io/errors.h"
+#include "client/io/files.h"
+#include "client/io/text.h"
+#include "client/io/wording.h"
+#include "client/oracles/program_oracle.h"
+#include "client/oracles/target_oracle.h"
+#include "client/oracles/terminal_oracle.h"
+#include "proto/convert/session.h"
+
+namespace emend::client {
+namespace {
+
+// Time for the page to fetch the result before a private server goes away.
+constexpr auto kPageGrace = std::chrono::seconds(3);
+
+std::string Tally(const v1::Session& session) {
+  return fmt::format("{} answered, {} found", Counted(Total(session.questions()), "question"),
+                     Counted(session.edit_count(), "edit"));
+}
+
+// Keeps the progress line up to date around another oracle.
+class Narrator : public Oracle {
+ public:
+  Narrator(Oracle& oracle, Screen& screen, std::atomic<bool>& begun)
+      : oracle_(oracle), screen_(screen), begun_(begun) {}
+
+  ErrorOr<void> Begin(const v1::Session& session) override {
+    begun_ = true;
+    return oracle_.Begin(session);
+  }
+  ErrorOr<v1::Answer> Ask(const v1::Session& session) override {
+    screen_.ShowProgress(Tally(session) + "; waiting for an answer");
+    ErrorOr<v1::Answer> answer = oracle_.Ask(session);
+    screen_.ShowProgress(Tally(session) + "; working out the next question");
+    return answer;
+  }
+  ErrorOr<void> Hear(const v1::Receipt& receipt) override { return oracle_.Hear(receipt); }
+  ErrorOr<bool> Unstick(const v1::Session& session) override { return oracle_.Unstick(session); }
+
+ private:
+  Oracle& oracle_;
+  Screen& screen_;
+  std::atomic<bool>& begun_;
+};
+
+class SessionRun {
+ public:
+  SessionRun(const Arguments& arguments, Console& console)
+      : arguments_(arguments),
+        console_(console),
+        resuming_(arguments.verb == Verb::kResume),
+        id_(resuming_ ? arguments.session_id : NewSessionId()),
+        interrupts_([this] { SayHowToResume(); }) {}
+
+  ExitStatus Run() {
+    const ErrorOr<v1::Session> session =
+        ReadInputs().and_then([this] { return Connect(); }).and_then([this] { return Proceed(); });
+    console_.err.EndProgress();
+    if (session) return Conclude(*session);
+    ExitStatus status = ExitStatus::kUnresolved;
+    if (const int signal = interrupts_.signal()) {
+      status = static_cast<ExitStatus>(StatusAfter(signal));
+    } else if (session.error().reason() != kStopped) {
+      status = console_.Report(session.error());
+    }
+    if (session.error().reason() != "SESSION_NOT_FOUND") SayHowToResume();
+    return status;
+  }
+
+ private:
+  // All that can be wrong with the files comes out here, before anybody is asked anything.
+  ErrorOr<void> ReadInputs() {
+    console_.err.ShowProgress("Reading");
+    const auto formats = arguments_.target.empty()
+                             ? std::pair(arguments_.format, std::string())
+                             : ShareFormat(arguments_.format, arguments_.file, arguments_.target);
+    if (!resuming_) {
+      if (const ErrorOr<void> read = ReadSpecification(formats.first); !read) return Pass(read);
+    }
+    if (!arguments_.target.empty()) {
+      ErrorOr<Theory> theory = ReadTheory(arguments_.target, formats.second);
+      if (!theory) return Pass(theory);
+      auto target = std::make_unique<TargetOracle>(arguments_.target, std::move(*theory),
+                                                   interrupts_.token());
+      *specification_.mutable_extra_inputs() = target->inputs();
+      oracle_ = std::move(target);
+    }
+    return CheckOutput(arguments_.file);
+  }
+
+  ErrorOr<void> ReadSpecification(const std::string& format) {
+    const ErrorOr<TextFile> rules = ReadFile(arguments_.file, format);
+    if (!rules) return Pass(rules);
+    *specification_.mutable_rules() = ToProto(*rules);
+    *specification_.mutable_settings() = SettingsToGoOn(arguments_, {});
+    if (!arguments_.examples.empty()) {
+      const ErrorOr<TextFile> table = ReadFile(arguments_.examples);
+      if (!table) return Pass(table);
+      *specification_.mutable_examples() = ToProto(*table);
+    }
+    if (arguments_.fits_table()) {
+      specification_.mutable_fit()->set_exact(arguments_.exact);
+      specification_.mutable_fit()->set_folds(arguments_.folds);
+    }
+    return {};
+  }
+
+  ErrorOr<void> CheckOutput(const std::string& rules) const {
+    if (arguments_.output.empty()) return {};
+    return CheckWritable(arguments_.output,
+                         {rules, arguments_.target, arguments_.examples, arguments_.journal});
+  }
+
+  ErrorOr<void> Connect() {
+    ErrorOr<Backend> backend = Backend::Open(arguments_, id_);
+    if (!backend) return Pass(backend);
+    backend_ = std::move(*backend);
+    editor_.emplace(backend_->connection(), id_, AuthorOf(arguments_));
+    if (!arguments_.oracle.empty()) {
+      oracle_ =
+          std::make_unique<ProgramOracle>(arguments_.oracle, console_.err, interrupts_.token());
+    } else if (!oracle_) {
+      oracle_ = std::make_unique<TerminalOracle>(*editor_, STDIN_FILENO, console_.err,
+                                                 interrupts_.token());
+    }
+    return resuming_ ? Reopen() : ErrorOr<void>();
+  }
+
+  // Brings in what the flags change, and lifts a budget that has been used up.
+  ErrorOr<void> Reopen() {
+    const ErrorOr<v1::Session> session = editor_->Get(v1::SESSION_VIEW_BASIC);
+    if (!session) return Pass(session);
+    if (const ErrorOr<void> writable = CheckOutput(session->title()); !writable) return writable;
+    if (!arguments_.examples.empty()) {
+      const ErrorOr<std::string> imported = editor_->Import(arguments_.examples);
+      if (!imported) return Pass(imported);
+      console_.err.Line(*imported);
+    }
+    const v1::Settings settings = SettingsToGoOn(arguments_, *session);
+    const bool new_learner = settings.algorithm() != session->settings().algorithm() ||
+                             settings.seed() != session->settings().seed();
+    const bool new_budget = settings.max_questions() != session->settings().max_questions() &&
+                            session->state() != v1::SESSION_STATE_SUCCEEDED &&
+                            session->state() != v1::SESSION_STATE_CANCELLED;
+    if (!new_learner && !new_budget && session->state() != v1::SESSION_STATE_FAILED) return {};
+    return editor_->Restart(settings).map([](const std::string& /*done*/) {});
+  }
+
+  ErrorOr<v1::Session> Proceed() {
+    console_.err.ShowProgress(arguments_.fits_table() ? "Fitting the rules to the table"
+                                                      : "Working out the first question");
+    if (arguments_.web) return WatchThePage();
+    const RunOptions options{.session_id = id_,
+                             .author = AuthorOf(arguments_),
+                             .stop = interrupts_.token(),
+                             .on_outage = [this](const v1::Error& cause) {
+                               console_.err.Complain(cause, "Waiting for the server: ");
+                             }};
+    Narrator narrator(*oracle_, console_.err, exists_);
+    return resuming_ ? Resume(backend_->connection(), id_, narrator, options)
+                     : Revise(backend_->connection(), std::move(specification_), narrator, options);
+  }
+
+  ErrorOr<v1::Session> WatchThePage() {
+    if (!resuming_) {
+      v1::CreateSessionRequest request;
+      *request.mutable_specification() = std::move(specification_);
+      request.set_session_id(id_);
+      const auto created = backend_->connection().CreateSession(std::move(request));
+      if (!created) return Pass(created);
+    }
+    exists_ = true;
+    const ErrorOr<std::string> link = backend_->Link(id_);
+    if (!link) return Pass(link);
+    console_.err.Line("Open this link to answer the questions:");
+    console_.err.Line("  " + *link, Style::kStrong);
+    v1::WaitSessionRequest request;
+    request.set_session_id(id_);
+    request.set_timeout_seconds(1);
+    while (interrupts_.signal() == 0) {
+      const auto response = backend_->connection().WaitSession(request);
+      if (!response) return Pass(response);
+      const v1::Session& session = response->session();
+      // The page is the place to get a stuck session going again.
+      const bool stuck = session.state() == v1::SESSION_STATE_STUCK &&
+                         session.trouble().reason() != "OUT_OF_QUESTIONS";
+      if (session.state() != v1::SESSION_STATE_COMPUTING) {
+        if (!stuck && !session.has_question()) return editor_->Get(v1::SESSION_VIEW_FULL);
+        request.set_after_revision(session.revision());
+      }
+      console_.err.ShowProgress(Tally(session) + (stuck ? "; stuck, see the page" : ""));
+    }
+    return Failure(kStopped, "stopped");
+  }
+
+  ExitStatus Conclude(const v1::Session& session) {
+    const bool succeeded = session.state() == v1::SESSION_STATE_SUCCEEDED;
+    const bool writes = !arguments_.output.empty() && session.has_result();
+    const ErrorOr<void> written =
+        writes ? WriteFile(arguments_.output, session.result().revised_text()) : ErrorOr<void>();
+    if (arguments_.json) {
+      console_.Emit(SessionAsJson(session));
+      if (session.has_trouble()) console_.err.Paragraph("emend: ", session.trouble().message());
+    } else {
+      if (arguments_.target.empty() && arguments_.oracle.empty() && !arguments_.fits_table()) {
+        console_.err.Line();
+      }
+      // The result matters more than the wording of its facts.
+      ShowReport(console_.out, session,
+                 editor_->Facts(CitedFacts(session)).value_or(std::vector<v1::Fact>()));
+      std::fflush(stdout);
+    }
+    ExitStatus status = succeeded ? ExitStatus::kSuccess : ExitStatus::kUnresolved;
+    if (session.state() == v1::SESSION_STATE_FAILED) status = ExitStatus::kFailure;
+    if (!written) status = console_.Report(written.error());
+    if (writes && written) {
+      console_.err.Line(fmt::format("Wrote {} to {}.",
+                                    succeeded ? "the revised rules" : "the UNCONFIRMED best theory",
+                                    arguments_.output));
+    } else if (arguments_.output.empty() && succeeded && !arguments_.json &&
+               !session.result().edits().empty()) {
+      SayHowToSave();
+    }
+    if (status != ExitStatus::kSuccess && session.state() != v1::SESSION_STATE_CANCELLED) {
+      SayHowToResume();
+    }
+    if (arguments_.web && backend_->is_private()) KeepThePageUp(session);
+    return status;
+  }
+
+  void KeepThePageUp(const v1::Session& shown) {
+    if (isatty(STDIN_FILENO) == 1) {
+      console_.err.Prompt("The page stays up until you press Enter.");
+      if (!LineReader(STDIN_FILENO, interrupts_.token()).Read()) console_.err.Line();
+    } else {
+      LineReader(-1, interrupts_.token()).Read(kPageGrace);
+    }
+    const ErrorOr<v1::Session> now = editor_->Get(v1::SESSION_VIEW_BASIC);
+    if (!now || now->revision() == shown.revision()) return;
+    console_.err.Line("The session has been changed since the result above.", Style::kWarning);
+    SayHowToResume();
+  }
+
+  void SayHowToSave() {
+    if (!KeepsSession(arguments_)) {
+      return console_.err.Line("Your file is unchanged. Add --output FILE to save the repair.");
+    }
+    Arguments saving = arguments_;
+    saving.target = saving.oracle = "";
+    saving.web = false;
+    saving.output = "FILE";
+    console_.err.Line("Your file is unchanged. To save the repair: " + ResumeLine(saving, id_));
+  }
+
+  void SayHowToResume() {
+    if (!exists_ || !KeepsSession(arguments_)) return;
+    console_.err.EndProgress();
+    console_.err.Line("The answers so far are saved. To go on:");
+    console_.err.Line("  " + ResumeLine(arguments_, id_), Style::kStrong);
+  }
+
+  const Arguments& arguments_;
+  Console& console_;
+  const bool resuming_;
+  const std::string id_;
+  std::atomic<bool> exists_ = false;
+  Interrupts interrupts_;  // Before all that starts threads.
+
+  v1::Specification specification_;
+  std::optional<Backend> backend_;
+  std::optional<SessionEditor> editor_;
+  std::unique_ptr<Oracle> oracle_;
+};
+
+}  // namespace
+
+Outcome RunSession(const Arguments& arguments, Console& console) {
+  return SessionRun(arguments, console).Run();
+}
+
+}  // namespace emend::client

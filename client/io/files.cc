@@ -1,0 +1,122 @@
+#include "client/io/files.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+
+#include "client/io/descriptor.h"
+#include "client/io/errors.h"
+#include "client/io/text.h"
+#include "emend/connection.h"
+#include "engine/text/convert.h"
+#include "engine/text/limits.h"
+
+namespace emend::client {
+namespace {
+
+namespace fs = std::filesystem;
+
+tl::unexpected<v1::Error> Cannot(std::string_view verb, const std::string& path, int cause) {
+  return BadInput("FILE_ERROR", fmt::format("cannot {} {}: {}", verb, path, std::strerror(cause)));
+}
+
+// A device or a pipe, such as /dev/stdout, is written to and never replaced.
+bool IsStream(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored);
+}
+
+fs::path Destination(const std::string& path) {
+  std::error_code error;
+  const fs::path resolved = fs::weakly_canonical(path, error);
+  return error ? fs::path(path) : resolved;
+}
+
+fs::path DraftBeside(const fs::path& destination) {
+  return destination.parent_path() / (".emend-" + NewSessionId());
+}
+
+Descriptor Create(const fs::path& draft) {
+  return Descriptor(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+}
+
+bool WriteAll(const Descriptor& file, std::string_view content) {
+  while (!content.empty()) {
+    const ssize_t written = write(file.get(), content.data(), content.size());
+    if (written < 0) return false;
+    content.remove_prefix(written);
+  }
+  return true;
+}
+
+}  // namespace
+
+ErrorOr<TextFile> ReadFile(const std::string& path, const std::string& format) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) return Cannot("read", path, errno);
+  TextFile text{.name = Printable(path), .format = format};
+  std::array<char, 1 << 16> block;
+  while (const ssize_t length = read(file.get(), block.data(), block.size())) {
+    if (length < 0) return Cannot("read", path, errno);
+    if (text.content.size() + length > kMaxFileBytes) {
+      return BadInput(kLimitExceeded, fmt::format("{} is larger than the limit of {} MiB a file",
+                                                  path, kMaxFileBytes >> 20));
+    }
+    text.content.append(block.data(), length);
+  }
+  return text;
+}
+
+ErrorOr<Theory> ReadTheory(const std::string& path, const std::string& format) {
+  const ErrorOr<TextFile> file = ReadFile(path, format);
+  if (!file) return Pass(file);
+  Expected<Theory> theory = ReadTarget(*file);
+  if (!theory) return Pass(theory);
+  return std::move(*theory);
+}
+
+ErrorOr<void> CheckWritable(const std::string& path, const std::vector<std::string>& inputs) {
+  if (IsStream(path)) return {};
+  std::error_code ignored;
+  for (const std::string& input : inputs) {
+    if (!fs::equivalent(path, input, ignored)) continue;
+    return BadInput("OUTPUT_IS_INPUT",
+                    fmt::format("will not write over the input {}; choose another file", input));
+  }
+  if (fs::is_directory(path, ignored) || path.ends_with('/')) return Cannot("write", path, EISDIR);
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) return Cannot("write", path, errno);
+  const fs::path draft = DraftBeside(Destination(path));
+  if (!Create(draft)) return Cannot("write", path, errno);
+  unlink(draft.c_str());
+  return {};
+}
+
+ErrorOr<void> WriteFile(const std::string& path, std::string_view content) {
+  if (IsStream(path)) {
+    const Descriptor stream(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!stream || !WriteAll(stream, content)) return Cannot("write", path, errno);
+    return {};
+  }
+  const fs::path destination = Destination(path);
+  const fs::path draft = DraftBeside(destination);
+  std::error_code ignored;
+  fs::create_directories(destination.parent_path(), ignored);  // It may have gone since the check.
+  const Descriptor file = Create(draft);
+  if (!file) return Cannot("write", path, errno);
+  struct stat old{};
+  if (stat(destination.c_str(), &old) == 0) fchmod(file.get(), old.st_mode & ACCESSPERMS);
+  if (WriteAll(file, content) && fsync(file.get()) == 0 &&
+      rename(draft.c_str(), destination.c_str()) == 0) {
+    return {};
+  }
+  const int cause = errno;
+  unlink(draft.c_str());
+  return Cannot("write", path, cause);
+}
+
+}  // namespace emend::client

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "emend/error.h"
+#include "engine/text/document.h"
+
+namespace emend::client {
+
+// Refuses a file past the size limit without reading it all.
+ErrorOr<TextFile> ReadFile(const std::string& path, const std::string& format = "");
+
+// Rules in any format, or a formal context.
+ErrorOr<Theory> ReadTheory(const std::string& path, const std::string& format);
+
+// Says now, not after the work, if WriteFile is bound to fail or would replace one of the inputs.
+ErrorOr<void> CheckWritable(const std::string& path, const std::vector<std::string>& inputs);
+
+// Whole or not at all. A file that exists keeps its permissions, and a symbolic link is followed.
+ErrorOr<void> WriteFile(const std::string& path, std::string_view content);
+
+}  // namespace emend::client

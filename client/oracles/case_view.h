@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "client/io/screen.h"
+#include "emend/error.h"
+#include "emend/v1/session.pb.h"
+
+namespace emend::client {
+
+// Shows a person one case after another, and reads the cases and clauses that they type.
+class CaseView {
+ public:
+  explicit CaseView(v1::Signature signature = {});
+
+  const v1::Signature& signature() const { return signature_; }
+  bool has_case() const { return latest_.has_value(); }
+
+  // First what differs from the previous case and the key inputs, then the rest in a few lines.
+  void Show(Screen& screen, const v1::Case& input, const std::vector<std::string>& key_inputs);
+  // The latest case in full, or only the inputs whose names contain `part`.
+  void ShowLatest(Screen& screen, std::string_view part) const;
+
+  // `light colour=red` is the case in which just those hold. After a `+` the words change the
+  // latest case instead, and `!light` takes an input away.
+  ErrorOr<v1::Case> ReadCase(std::span<const std::string> words) const;
+  // `a b -> c`, or `a b -> false`.
+  ErrorOr<v1::Clause> ReadClause(std::string_view line) const;
+
+ private:
+  // For each input: "yes" or "no", or an attribute's value.
+  using Values = std::vector<std::string>;
+
+  Values ValuesOf(const v1::Case& input) const;
+  std::optional<int> InputOf(const std::string& atom) const;
+  ErrorOr<void> Set(Values& values, std::string word) const;
+  void ShowGroups(Screen& screen, const std::vector<int>& inputs, std::size_t at_most) const;
+
+  v1::Signature signature_;
+  std::unordered_map<std::string, int> positions_;
+  std::optional<Values> latest_;
+};
+
+}  // namespace emend::client
