@@ -1,0 +1,35 @@
+import { render } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { parseRoute } from "./model/route";
+import { useStored } from "./parts/hooks";
+import { SessionScreen } from "./screens/session";
+import { StartScreen } from "./screens/start";
+import "./style/base.css";
+import "./style/frame.css";
+import "./style/question.css";
+import "./style/screens.css";
+
+function App() {
+  const [fragment, setFragment] = useState(location.hash);
+  // The server's own token lasts as long as the tab, and never enters the address.
+  const [accessToken, setAccessToken] = useStored("tab", "token", "");
+  useEffect(() => {
+    const follow = () => setFragment(location.hash);
+    addEventListener("hashchange", follow);
+    return () => removeEventListener("hashchange", follow);
+  }, []);
+
+  const route = parseRoute(fragment);
+  if (!route) return <StartScreen key={accessToken} token={accessToken} onToken={setAccessToken} />;
+  return (
+    <SessionScreen
+      key={fragment + accessToken}
+      id={route.sessionId}
+      token={route.linkToken ?? accessToken}
+      isGuest={route.linkToken !== undefined}
+      onToken={setAccessToken}
+    />
+  );
+}
+
+render(<App />, document.body);

@@ -1,0 +1,19 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { LiveSession, Snapshot } from "../api/live_session";
+import type { Session, Signature } from "../api/messages";
+
+/** The session on the screen, once it has loaded. */
+export interface OpenSession extends Snapshot {
+  live: LiveSession;
+  session: Session;
+  signature: Signature;
+}
+
+export const SessionContext = createContext<OpenSession | undefined>(undefined);
+
+export function useSession(): OpenSession {
+  const open = useContext(SessionContext);
+  if (!open) throw new Error("no session is open");
+  return open;
+}

@@ -1,0 +1,81 @@
+import { useState } from "preact/hooks";
+import { type Clause, Entailment } from "../api/messages";
+import { atomsOf } from "../model/cases";
+import { Heading, Name } from "../parts/basics";
+import { Choices } from "../parts/choices";
+import { ClauseSentence } from "../parts/clause";
+import { useSession } from "../parts/context";
+import { KeyButton } from "../parts/keys";
+import { SearchList } from "../parts/long_list";
+
+interface DerivationProps {
+  id: string;
+  clause?: Clause;
+  wantsHint: boolean;
+  again: boolean;
+}
+
+/** A derivation or hint question. */
+export function DerivationView({ id, clause, wantsHint, again }: DerivationProps) {
+  const { live, signature, busy } = useSession();
+  const [choosingHint, setChoosingHint] = useState(false);
+  const { body = [], head } = clause ?? {};
+  const say = (entailment: Entailment, hint?: string) =>
+    live.answer(id, { case: "derivation", value: { entailment, hint } });
+  const sentence = <ClauseSentence body={body} head={head} />;
+
+  if (choosingHint) {
+    const steps = atomsOf(signature.inputs).filter((a) => a !== head && !body.includes(a));
+    return (
+      <article class="card">
+        <p class="eyebrow">A statement</p>
+        <Heading key="hint">Which of these follows on the way?</Heading>
+        <p class="statement">{sentence}</p>
+        <p class="muted">Pick any one step between the conditions and the conclusion.</p>
+        <SearchList class="options" noun="inputs" items={steps} limit={20} textOf={String}>
+          {(step) => (
+            <li key={step}>
+              <button
+                type="button"
+                aria-disabled={busy}
+                onClick={(event) => event.detail < 2 && say(Entailment.IMPLIED, step)}
+              >
+                <Name>{step}</Name>
+              </button>
+            </li>
+          )}
+        </SearchList>
+        <KeyButton class="quiet" shortcut="Escape" onPress={() => setChoosingHint(false)}>
+          Back to the question
+        </KeyButton>
+      </article>
+    );
+  }
+  const bySeveral = () => (wantsHint ? setChoosingHint(true) : say(Entailment.IMPLIED));
+  const dontKnow = () => live.answer(id, { case: "dontKnow", value: {} });
+  return (
+    <>
+      <article class="card">
+        <p class="eyebrow">{again ? "Once more, to be sure" : "A statement"}</p>
+        <Heading>Is this always true?</Heading>
+        <p class="statement">{sentence}</p>
+        <p class="muted">
+          If it is, would one of the right rules say so alone, or does it take a chain of several?
+        </p>
+      </article>
+      <Choices
+        choices={[
+          {
+            label: "Yes, by one rule",
+            shortcut: "Y",
+            tone: "yes",
+            choose: () => say(Entailment.SUBSUMED),
+          },
+          { label: "Yes, by several", shortcut: "S", tone: "yes", choose: bySeveral },
+          { label: "No", shortcut: "N", tone: "no", choose: () => say(Entailment.NOT_IMPLIED) },
+          { label: "Don’t know", shortcut: "D", choose: dontKnow },
+        ]}
+      />
+    </>
+  );
+}

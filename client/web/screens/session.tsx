@@ -1,0 +1,154 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { connect, needsToken, type Problem } from "../api/client";
+import { LiveSession, type Snapshot } from "../api/live_session";
+import { SessionState } from "../api/messages";
+import { count, questionCount } from "../model/words";
+import { Heading, TopBar } from "../parts/basics";
+import { SessionContext, useSession } from "../parts/context";
+import { useStored, useTitle } from "../parts/hooks";
+import { KeyButton } from "../parts/keys";
+import { QuestionView } from "../questions/question";
+import { NameGate, TokenGate } from "./gates";
+import { History, LastAnswer } from "./history";
+import { ResultView } from "./result";
+import { Share } from "./share";
+import { StoppedView } from "./stopped";
+
+interface SessionScreenProps {
+  id: string;
+  token: string;
+  /** The token is a link's, which opens this session and nothing else. */
+  isGuest: boolean;
+  onToken: (token: string) => void;
+}
+
+type Pane = "work" | "history" | "share" | "name";
+
+export function SessionScreen({ id, token, isGuest, onToken }: SessionScreenProps) {
+  const live = useMemo(() => new LiveSession(connect(token, id), id), [token, id]);
+  const [snapshot, setSnapshot] = useState(live.snapshot);
+  const [author, setAuthor] = useStored("browser", "author", "");
+  const [pane, setPane] = useState<Pane>("work");
+  useEffect(() => live.open(setSnapshot), [live]);
+  live.author = author;
+  const { session, signature, shutOut } = snapshot;
+  useTitle(session?.title ? `${session.title} · emend` : "emend");
+
+  if (shutOut || !session || !signature) {
+    return (
+      <>
+        <TopBar linksHome={!isGuest} />
+        <main>
+          {!shutOut ? (
+            <Notices {...snapshot} />
+          ) : needsToken(shutOut) && !isGuest ? (
+            <TokenGate refused={token !== ""} onToken={onToken} />
+          ) : (
+            <ShutOut problem={shutOut} />
+          )}
+        </main>
+      </>
+    );
+  }
+  const shown = author ? pane : "name";
+  const toggle = (wanted: Pane) => () => setPane(pane === wanted ? "work" : wanted);
+  const rename = (name: string) => {
+    setAuthor(name);
+    setPane("work");
+  };
+  return (
+    <SessionContext.Provider value={{ ...snapshot, live, session, signature }}>
+      <TopBar linksHome={!isGuest}>
+        <bdi class="title">{session.title}</bdi>
+        <span class="progress">
+          {count(questionCount(session), "question")} answered · {count(session.editCount, "edit")}{" "}
+          found
+        </span>
+        {author && (
+          <nav aria-label="Session">
+            <KeyButton
+              class="quiet"
+              shortcut="H"
+              expanded={pane === "history"}
+              onPress={toggle("history")}
+            >
+              History
+            </KeyButton>
+            {!isGuest && (
+              <KeyButton class="quiet" expanded={pane === "share"} onPress={toggle("share")}>
+                Share
+              </KeyButton>
+            )}
+            <button
+              type="button"
+              class="quiet me"
+              aria-label={`Change your name, ${author}`}
+              onClick={toggle("name")}
+            >
+              <bdi>{author}</bdi>
+            </button>
+          </nav>
+        )}
+      </TopBar>
+      <main>
+        <Notices {...snapshot} />
+        {shown === "name" && <NameGate title={session.title} name={author} onName={rename} />}
+        {shown === "history" && <History onBack={toggle("history")} />}
+        {shown === "share" && <Share onBack={toggle("share")} />}
+        {shown === "work" && <Work />}
+      </main>
+    </SessionContext.Provider>
+  );
+}
+
+function Work() {
+  const { session, busy, outage } = useSession();
+  if (session.question) {
+    return (
+      <>
+        <QuestionView question={session.question} />
+        {busy && !outage ? <p class="footnote late">Working…</p> : <LastAnswer />}
+      </>
+    );
+  }
+  if (session.state === SessionState.SUCCEEDED && session.result) {
+    return <ResultView result={session.result} />;
+  }
+  if (session.state !== SessionState.COMPUTING) return <StoppedView />;
+  return (
+    <article class="card">
+      <Heading>Working…</Heading>
+      <progress aria-label="Working" />
+      <p class="muted">Every answer is saved. You can close this page and come back.</p>
+    </article>
+  );
+}
+
+function Notices({ outage, unsent, notice }: Snapshot) {
+  return (
+    <div class="notices" role="status">
+      {outage && (
+        <p class="notice outage">
+          {outage.message}{" "}
+          {unsent
+            ? "Your answer is kept here and will be sent as soon as it can be."
+            : "Trying again…"}
+        </p>
+      )}
+      {notice && <p class={`notice ${notice.tone}`}>{notice.text}</p>}
+    </div>
+  );
+}
+
+function ShutOut({ problem }: { problem: Problem }) {
+  const revoked = needsToken(problem);
+  return (
+    <article class="card">
+      <Heading>{revoked ? "This link no longer works" : "There is no such session"}</Heading>
+      <p>
+        It was {revoked ? "revoked" : "deleted"}, or part of the address is missing. Ask whoever
+        sent it for a new link.
+      </p>
+    </article>
+  );
+}
