@@ -19,5 +19,6 @@ emend_library(emend_sessions FOLDERS sessions PUBLIC emend_journal emend_telemet
   PRIVATE OpenSSL::Crypto)
 
 emend_library(emend_api FOLDERS api PUBLIC emend_convert emend_sessions PRIVATE OpenSSL::Crypto)
+add_subdirectory(http)
 emend_library(emend_server FOLDERS . rpc PUBLIC emend_logic
-  PRIVATE emend_api emend_health emend_stubs gRPC::grpc++_reflection OpenSSL::SSL)
+  PRIVATE emend_api emend_health emend_http emend_stubs gRPC::grpc++_reflection OpenSSL::SSL)

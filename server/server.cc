@@ -10,6 +10,7 @@
 
 #include "server/address.h"
 #include "server/api/backend.h"
+#include "server/http/http_port.h"
 #include "server/rpc/rpc_port.h"
 
 namespace emend {
@@ -114,6 +115,7 @@ Expected<std::string> DefaultJournalPath() {
 struct Server::Parts {
   std::unique_ptr<Backend> backend;
   std::unique_ptr<RpcPort> rpc;
+  std::unique_ptr<http::HttpPort> http;
   std::string address;
   std::string http_address;
   bool uses_tls = false;
@@ -134,6 +136,15 @@ Expected<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
   parts.rpc = std::move(*rpc);
   parts.address = endpoints->rpc.WithPort(parts.rpc->port());
   parts.uses_tls = endpoints->tls.has_value();
+  if (endpoints->http) {
+    auto http = http::HttpPort::Start(
+        {*endpoints->http, endpoints->tls, options.allowed_hosts, options.limits.max_streams},
+        Handler(*parts.backend));
+    if (!http) return Fail(http.error());
+    parts.http = std::move(*http);
+    parts.http_address = endpoints->http->WithPort(parts.http->port());
+    parts.backend->http_port = parts.http->port();
+  }
 
   const Log& log = parts.backend->log;
   log.Write(Log::Level::kInfo, "serving", {{"grpc", parts.address}, {"http", parts.http_address}});
@@ -155,6 +166,7 @@ void Server::Shutdown() {
     parts.backend->log.Write(Log::Level::kInfo, "draining");
     parts.rpc->ReportUnhealthy();
     parts.backend->sessions.Drain();
+    parts.http = nullptr;
     parts.rpc = nullptr;
     parts.backend->log.Write(Log::Level::kInfo, "stopped");
   });
