@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace emend {
@@ -39,8 +40,9 @@ void AddHunk(std::vector<Hunk>& diff, int line, std::string_view before, std::st
 }  // namespace
 
 void SortPatches(Patches& patches) {
-  std::ranges::stable_sort(
-      patches, {}, [](const Patch& patch) { return std::pair(patch.span.begin, patch.span.end); });
+  std::ranges::stable_sort(patches, {}, [](const Patch& patch) {
+    return std::tuple(patch.span.begin, patch.span.end, !patch.adds_lines);
+  });
 }
 
 Rewrite ApplyPatches(std::string_view text, Patches patches) {
@@ -97,7 +99,7 @@ Patch LinePatcher::InsertAfter(Span statement, std::string_view line) const {
 }
 
 Patch LinePatcher::InsertAt(Offset line_start, std::string_view line) const {
-  return {{line_start, line_start}, fmt::format("{}{}", line, line_end_)};
+  return {{line_start, line_start}, fmt::format("{}{}", line, line_end_), /*adds_lines=*/true};
 }
 
 }  // namespace emend

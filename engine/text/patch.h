@@ -27,11 +27,12 @@ struct Rewrite {
 struct Patch {
   Span span;
   std::string text;
+  bool adds_lines = false;  // Whole ones, which go before any change to the line at their place.
 };
 
 using Patches = std::vector<Patch>;
 
-// Puts patches in the order of the text. Insertions at one place keep their order.
+// Puts patches in the order of the text. Other insertions at one place keep their order.
 void SortPatches(Patches& patches);
 Rewrite ApplyPatches(std::string_view text, Patches patches);
 

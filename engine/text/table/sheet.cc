@@ -57,11 +57,12 @@ struct HeaderPlace {
 
 // The header is the row, and the delimiter the one, that show the most known names. Without any,
 // the widest row gives the best message.
-HeaderPlace FindHeader(const TextFile& file, const KnownColumns& known) {
+Expected<HeaderPlace> FindHeader(const TextFile& file, const KnownColumns& known) {
   HeaderPlace best;
   std::pair<std::size_t, std::size_t> best_score;
   for (const char delimiter : {',', ';', '\t'}) {
-    const Grid grid = ReadCsv(file, delimiter, kRowsSearchedForHeader).grid;
+    const auto [grid, error] = ReadCsv(file, delimiter, kRowsSearchedForHeader);
+    if (error && error->reason == kLimitExceeded) return Fail(*error);
     std::pair<std::size_t, std::size_t> first_best;
     for (std::size_t row = 0; row < grid.size(); ++row) {
       std::set<std::uint32_t> names;
@@ -111,10 +112,11 @@ class SheetReader {
 
   Expected<void> LoadCsv() {
     if (auto text = CheckText(file_); !text) return text;
-    const HeaderPlace header = FindHeader(file_, known_);
-    sheet_.header = header.row;
+    const auto header = FindHeader(file_, known_);
+    if (!header) return Fail(header.error());
+    sheet_.header = header->row;
     const std::size_t too_many = sheet_.header + 1 + kMaxRows + 1;
-    CsvRows read = ReadCsv(file_, header.delimiter, too_many);
+    CsvRows read = ReadCsv(file_, header->delimiter, too_many);
     if (read.error) return Fail(std::move(*read.error));
     if (read.grid.size() == too_many) return Fail(LimitError(file_, kMaxRows, "rows"));
     sheet_.grid = std::move(read.grid);

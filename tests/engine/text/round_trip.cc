@@ -9,6 +9,7 @@
 #include "engine/logic/evaluate.h"
 #include "engine/logic/random.h"
 #include "engine/text/convert.h"
+#include "engine/text/table_file.h"
 
 namespace emend {
 namespace {
@@ -118,6 +119,22 @@ std::string CheckConversions(const Document& document) {
     if (!broken.empty()) return broken + "\n--- converted from:\n" + document.file().content;
   }
   return "";
+}
+
+std::string CheckExport(const Table& rows, const Theory& theory) {
+  const std::string text = WriteTable(rows, theory);
+  const auto read = ReadTable({.content = text}, theory);
+  if (!read) return ToString(read.error()) + " in:\n" + text;
+  const auto same = [](const Row& a, const Row& b) {
+    return a.input == b.input && a.missing == b.missing && a.label == b.label &&
+           a.author == b.author && a.time_ms == b.time_ms;
+  };
+  return std::ranges::equal(rows, read->rows, same) ? "" : "other rows come back from:\n" + text;
+}
+
+std::string CheckError(const Error& error) {
+  const std::string text = ToString(error);
+  return text.size() < 8000 && CheckText({.content = text}) ? "" : "an unfit message: " + text;
 }
 
 }  // namespace emend

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "engine/logic/table.h"
 #include "engine/text/document.h"
 
 // The promises of the printers, for property tests and fuzzers. Each function returns the first
@@ -13,5 +14,9 @@ namespace emend {
 std::string CheckRevision(const Document& document, const Revision& revision);
 // Every format keeps the meaning, or says that it cannot.
 std::string CheckConversions(const Document& document);
+// The rows' export reads back as the same rows.
+std::string CheckExport(const Table& rows, const Theory& theory);
+// A refusal is short, and is text that a terminal or a proto can take.
+std::string CheckError(const Error& error);
 
 }  // namespace emend

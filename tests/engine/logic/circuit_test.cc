@@ -1,0 +1,115 @@
+#include "engine/logic/circuit.h"
+
+#include <gtest/gtest.h>
+
+#include <array>
+#include <vector>
+
+#include "engine/logic/random.h"
+#include "engine/logic/solver.h"
+
+namespace emend {
+namespace {
+
+constexpr std::size_t kVariables = 6;  // So that a truth table fills one word.
+
+// A random circuit, with the truth table of each signal worked out beside it.
+struct TabledCircuit {
+  explicit TabledCircuit(Random& random) {
+    for (std::size_t i = 0; i < kVariables; ++i) {
+      Word table = 0;
+      for (Word lane = 0; lane < kWordBits; ++lane) table |= (lane >> i & 1) << lane;
+      Add(circuit.NewVariable(), table);
+    }
+    Add(Signal::Constant(true), kAllOnes);
+    for (int gate = 0; gate < 30; ++gate) AddGate(random);
+  }
+
+  void Add(Signal signal, Word table) {
+    signals.push_back(signal);
+    tables.push_back(table);
+  }
+
+  void AddGate(Random& random) {
+    std::vector<Signal> operands(random.Below(5));
+    std::array<std::size_t, kWordBits> counts{};
+    for (Signal& operand : operands) {
+      const std::size_t chosen = random.Below(signals.size());
+      const bool negate = random.OneIn(2);
+      operand = signals[chosen].NegatedIf(negate);
+      for (Word lane = 0; lane < kWordBits; ++lane)
+        counts[lane] += (tables[chosen] >> lane & 1) != negate;
+    }
+    const std::size_t kind = random.Below(4);
+    const std::size_t threshold = kind == 0 ? operands.size() : kind == 1 ? 1 : random.Below(6);
+    Word table = 0;
+    for (Word lane = 0; lane < kWordBits; ++lane) {
+      table |= Word{kind == 2 ? counts[lane] % 2 == 1 : counts[lane] >= threshold} << lane;
+    }
+    Add(kind == 0   ? circuit.And(operands)
+        : kind == 1 ? circuit.Or(operands)
+        : kind == 2 ? circuit.Xor(operands)
+                    : circuit.AtLeast(threshold, operands),
+        table);
+  }
+
+  Circuit circuit;
+  std::vector<Signal> signals;  // Beginning with the variables.
+  std::vector<Word> tables;
+};
+
+TEST(Circuit, SimulationAgreesWithTruthTables) {
+  for (int seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    const TabledCircuit made(random);
+    std::vector<Word> values(made.circuit.size());
+    for (std::size_t i = 0; i < kVariables; ++i) values[made.signals[i].gate()] = made.tables[i];
+    made.circuit.Simulate(values);
+    for (std::size_t i = 0; i < made.signals.size(); ++i) {
+      ASSERT_EQ(Circuit::Read(values, made.signals[i]), made.tables[i]) << "seed " << seed;
+    }
+  }
+}
+
+TEST(Circuit, SharesEqualGatesAndCancelsParities) {
+  Circuit circuit;
+  const Signal a = circuit.NewVariable();
+  const Signal b = circuit.NewVariable();
+  EXPECT_EQ(circuit.And(a, b), circuit.And(b, a));
+  EXPECT_EQ(circuit.And(a, !a), Signal::Constant(false));
+  EXPECT_EQ(circuit.Xor(circuit.Xor(a, b), !a), !b);
+}
+
+TEST(Solver, AgreesWithTruthTablesUnderRequirementsAndAssumptions) {
+  for (int seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    const TabledCircuit made(random);
+    Solver solver(made.circuit);
+    const std::size_t required = random.Below(made.signals.size());
+    solver.Require(made.signals[required]);
+    for (std::size_t i = 0; i < made.signals.size(); ++i) {
+      const Word models = made.tables[required] & made.tables[i];
+      ASSERT_EQ(solver.Solve({&made.signals[i], 1}),
+                models == 0 ? Satisfiable::kNo : Satisfiable::kYes)
+          << "seed " << seed;
+      if (models == 0) continue;
+      Word lane = 0;
+      for (std::size_t v = 0; v < kVariables; ++v) lane |= Word{solver.Value(made.signals[v])} << v;
+      ASSERT_EQ(models >> lane & 1, 1) << "seed " << seed;
+    }
+  }
+}
+
+TEST(Solver, GivesFreeVariablesTheirPreferredValue) {
+  Circuit circuit;
+  const Signal preferred = circuit.NewVariable();
+  const Signal other = circuit.NewVariable();
+  Solver solver(circuit);
+  solver.Prefer(preferred);
+  ASSERT_EQ(solver.Solve(), Satisfiable::kYes);
+  EXPECT_TRUE(solver.Value(preferred));
+  EXPECT_FALSE(solver.Value(other));
+}
+
+}  // namespace
+}  // namespace emend
