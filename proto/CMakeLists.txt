@@ -1,7 +1,7 @@
 find_package(Protobuf REQUIRED)  # module mode: Debian ships no CONFIG package
 find_package(gRPC CONFIG REQUIRED)
 
-set(GENERATED ${PROJECT_BINARY_DIR}/generated)
+set(GENERATED ${PROJECT_BINARY_DIR}/generated CACHE INTERNAL "")
 file(MAKE_DIRECTORY ${GENERATED})
 file(GLOB_RECURSE PROTOS CONFIGURE_DEPENDS *.proto)
 

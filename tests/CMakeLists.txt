@@ -10,3 +10,9 @@ emend_test(text_test FOLDERS engine/text LINK emend_text)
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/fuzz.cc engine/text/round_trip.cc)
 target_link_libraries(fuzzer PRIVATE emend_text)
 target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+
+find_package(PostgreSQL REQUIRED)
+find_package(SQLite3 REQUIRED)
+emend_test(journal_test FOLDERS server/journal
+  LINK emend_sessions emend_test_support PostgreSQL::PostgreSQL SQLite::SQLite3)
+emend_test(concurrency_test FOLDERS server/sessions LINK emend_sessions emend_oracle)

@@ -40,10 +40,10 @@ constexpr const char* kSchema = R"(
   const int code = sqlite3_errcode(database);
   std::string cause = fmt::format("{}: {}", path, sqlite3_errmsg(database));
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) throw JournalFailure{JournalDamaged(cause)};
-  const int system = code == SQLITE_IOERR ? sqlite3_system_errno(database) : 0;
-  if (system != 0) cause += ": " + std::generic_category().message(system);
-  const bool full = code == SQLITE_FULL || system == ENOSPC || system == EDQUOT || system == EFBIG;
-  throw JournalFailure{full ? JournalFull(cause) : JournalUnavailable(cause)};
+  if (code == SQLITE_FULL) throw JournalFailure{JournalFull(cause)};
+  // A quota or a limit on file sizes looks like any other failed write.
+  if (code == SQLITE_IOERR) cause += "; the disk may be full or failing";
+  throw JournalFailure{JournalUnavailable(cause)};
 }
 
 struct Blob {

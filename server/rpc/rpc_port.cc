@@ -12,8 +12,8 @@
 #include "emend/v1/service.grpc.pb.h"
 #include "grpc/health/v1/health.pb.h"
 #include "proto/convert/error.h"
-#include "server/api/conversation.h"
 #include "server/api/handler.h"
+#include "server/api/revise_call.h"
 
 namespace emend {
 namespace {
@@ -53,27 +53,27 @@ class UnaryReactor final : public grpc::ServerUnaryReactor {
 };
 
 class ReviseReactor final : public grpc::ServerBidiReactor<v1::ReviseRequest, v1::ReviseResponse>,
-                            public Conversation::Transport {
+                            public ReviseCall::Transport {
   using Reactor = grpc::ServerBidiReactor<v1::ReviseRequest, v1::ReviseResponse>;
 
  public:
   ReviseReactor(Backend& backend, const Context& context, const std::stop_token& shutdown)
-      : conversation_(std::make_shared<Conversation>(backend, *this)) {
-    conversation_->Start(AuthorizationOf(context));
-    on_shutdown_.emplace(shutdown, [conversation = conversation_] { conversation->OnShutdown(); });
+      : call_(std::make_shared<ReviseCall>(backend, *this)) {
+    call_->Start(AuthorizationOf(context));
+    on_shutdown_.emplace(shutdown, [call = call_] { call->OnShutdown(); });
   }
 
   void Read(v1::ReviseRequest* request) override { StartRead(request); }
   void Write(const v1::ReviseResponse* response) override { StartWrite(response); }
   void Finish(const Expected<void>& outcome) override { Reactor::Finish(StatusOf(outcome)); }
 
-  void OnReadDone(bool ok) override { conversation_->OnRead(ok); }
-  void OnWriteDone(bool ok) override { conversation_->OnWritten(ok); }
-  void OnCancel() override { conversation_->OnCancelled(); }
+  void OnReadDone(bool ok) override { call_->OnRead(ok); }
+  void OnWriteDone(bool ok) override { call_->OnWritten(ok); }
+  void OnCancel() override { call_->OnCancelled(); }
   void OnDone() override { delete this; }
 
  private:
-  const std::shared_ptr<Conversation> conversation_;
+  const std::shared_ptr<ReviseCall> call_;
   std::optional<std::stop_callback<std::function<void()>>> on_shutdown_;
 };
 

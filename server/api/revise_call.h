@@ -15,7 +15,7 @@ namespace emend {
 //
 // It holds one answer and one session at a time, and stops reading while receipts pile up, so a
 // slow or flooding client costs little memory and delays nobody else.
-class Conversation final : public Watcher {
+class ReviseCall final : public Watcher {
  public:
   // At most one read and one write are under way. Their ends are reported later, never from inside
   // these calls. Nothing is called after Finish.
@@ -27,7 +27,7 @@ class Conversation final : public Watcher {
     virtual void Finish(const Expected<void>& outcome) = 0;
   };
 
-  Conversation(Backend& backend, Transport& transport) : backend_(backend), transport_(transport) {}
+  ReviseCall(Backend& backend, Transport& transport) : backend_(backend), transport_(transport) {}
 
   void Start(std::string_view authorization);
   void OnRead(bool ok);

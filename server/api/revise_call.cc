@@ -1,4 +1,4 @@
-#include "server/api/conversation.h"
+#include "server/api/revise_call.h"
 
 #include <utility>
 
@@ -22,7 +22,7 @@ bool IsRefusal(const Error& error) {
 
 }  // namespace
 
-void Conversation::Start(std::string_view authorization) {
+void ReviseCall::Start(std::string_view authorization) {
   std::unique_lock lock(mutex_);
   auto slot = backend_.access.Check(authorization).and_then([&](Grant grant) {
     grant_ = std::move(grant);
@@ -36,7 +36,7 @@ void Conversation::Start(std::string_view authorization) {
   Pump(std::move(lock));
 }
 
-void Conversation::OnRead(bool ok) {
+void ReviseCall::OnRead(bool ok) {
   std::unique_lock lock(mutex_);
   reading_ = false;
   (ok ? has_incoming_ : half_closed_) = true;
@@ -44,7 +44,7 @@ void Conversation::OnRead(bool ok) {
   Pump(std::move(lock));
 }
 
-void Conversation::OnWritten(bool ok) {
+void ReviseCall::OnWritten(bool ok) {
   if (!ok) OnCancelled();
   std::unique_lock lock(mutex_);
   writing_ = false;
@@ -52,20 +52,20 @@ void Conversation::OnWritten(bool ok) {
   Pump(std::move(lock));
 }
 
-void Conversation::OnCancelled() {
+void ReviseCall::OnCancelled() {
   std::unique_lock lock(mutex_);
   broken_ = true;
   End(Fail(Code::kCancelled, "CANCELLED", "the caller has gone"));
   Pump(std::move(lock));
 }
 
-void Conversation::OnShutdown() {
+void ReviseCall::OnShutdown() {
   std::unique_lock lock(mutex_);
   if (id_.empty()) End(Fail(ShuttingDown()));
   Pump(std::move(lock));
 }
 
-bool Conversation::Observe(const SessionCopy& copy) {
+bool ReviseCall::Observe(const SessionCopy& copy) {
   std::unique_lock lock(mutex_);
   if (ending_) return false;
   Note(copy);
@@ -75,19 +75,19 @@ bool Conversation::Observe(const SessionCopy& copy) {
   return goes_on;
 }
 
-void Conversation::Lose(const Error& error) {
+void ReviseCall::Lose(const Error& error) {
   std::unique_lock lock(mutex_);
   watching_ = false;
   End(Fail(error));
   Pump(std::move(lock));
 }
 
-Clock::time_point Conversation::deadline() const {
+Clock::time_point ReviseCall::deadline() const {
   const std::lock_guard lock(mutex_);
   return hold_until_.value_or(Clock::time_point::max());
 }
 
-void Conversation::OnDecided(const SessionCopy& copy, const Decision& decision) {
+void ReviseCall::OnDecided(const SessionCopy& copy, const Decision& decision) {
   backend_.CountAnswer(decision);
   const std::lock_guard lock(mutex_);
   Show(serving_.answer().question_id(), decision, receipts_.emplace_back());
@@ -96,7 +96,7 @@ void Conversation::OnDecided(const SessionCopy& copy, const Decision& decision) 
   Note(copy);
 }
 
-void Conversation::OnServed(const Expected<void>& outcome) {
+void ReviseCall::OnServed(const Expected<void>& outcome) {
   std::unique_lock lock(mutex_);
   is_serving_ = false;
   if (!outcome && serving_.has_answer() && IsRefusal(outcome.error())) {
@@ -110,7 +110,7 @@ void Conversation::OnServed(const Expected<void>& outcome) {
   Pump(std::move(lock));
 }
 
-void Conversation::Note(const SessionCopy& copy) {
+void ReviseCall::Note(const SessionCopy& copy) {
   const State state = copy.status().state;
   const std::int64_t revision = copy.session().revision();
   const bool is_first = shown_revision_ < 0;
@@ -125,12 +125,12 @@ void Conversation::Note(const SessionCopy& copy) {
   if (state == State::kSucceeded || state == State::kCancelled) End({});
 }
 
-void Conversation::End(Expected<void> outcome) {
+void ReviseCall::End(Expected<void> outcome) {
   if (!ending_) ending_ = std::move(outcome);
   hold_until_.reset();
 }
 
-void Conversation::Pump(std::unique_lock<std::mutex> lock) {
+void ReviseCall::Pump(std::unique_lock<std::mutex> lock) {
   if (finished_) return;
   std::optional<Request> request = TakeRequest();
   if (half_closed_ && !has_incoming_ && !is_serving_ && !computing_) End({});
@@ -151,7 +151,7 @@ void Conversation::Pump(std::unique_lock<std::mutex> lock) {
   if (request) backend_.Submit(grant_, id_, std::move(*request));
 }
 
-std::optional<Request> Conversation::TakeRequest() {
+std::optional<Request> ReviseCall::TakeRequest() {
   if (ending_ || !has_incoming_ || is_serving_ || receipts_.size() >= kMaxUnsentReceipts) {
     return std::nullopt;
   }
@@ -164,12 +164,12 @@ std::optional<Request> Conversation::TakeRequest() {
   }
   is_serving_ = true;
   request->done = [self = shared_from_this()](const Expected<void>& outcome) {
-    static_cast<Conversation&>(*self).OnServed(outcome);
+    static_cast<ReviseCall&>(*self).OnServed(outcome);
   };
   return std::move(*request);
 }
 
-Expected<Request> Conversation::Opening() {
+Expected<Request> ReviseCall::Opening() {
   Request request;
   if (serving_.has_create()) {
     auto id = IdFor(serving_.create(), grant_);
@@ -187,7 +187,7 @@ Expected<Request> Conversation::Opening() {
   return request;
 }
 
-Expected<Request> Conversation::Answering() {
+Expected<Request> ReviseCall::Answering() {
   if (!serving_.has_answer()) {
     return OutOfTurn("after its first message a stream takes only answers; open another stream");
   }
@@ -200,7 +200,7 @@ Expected<Request> Conversation::Answering() {
 }
 
 // The session goes with the last receipt, so that no question is shown ahead of its answer's.
-void Conversation::WriteNext() {
+void ReviseCall::WriteNext() {
   if (writing_ || broken_ || hold_until_ || (receipts_.empty() && !news_)) return;
   if (!receipts_.empty()) {
     *outgoing_.mutable_receipt() = std::move(receipts_.front());
