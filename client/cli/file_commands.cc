@@ -156,7 +156,7 @@ Outcome Diff(const Arguments& arguments, Console& console) {
   }
   const Theory first = one->Over(vocabulary);
   const Theory second = other->Over(vocabulary);
-  const Comparison comparison = Compare(first, second);
+  const Comparison comparison = CompareWhereBothApply(first, second);
   std::optional<Difference> difference;
   if (comparison.verdict != Comparison::Verdict::kEquivalent) {
     difference = DifferenceOn(comparison.witness, first, second);

@@ -175,7 +175,8 @@ void ShowReport(Screen& screen, const v1::Session& session, const std::vector<v1
     screen.Paragraph("Asked:    ", InWords(session.questions()) + ".");
   }
   const std::string& why = session.algorithm_reason();
-  screen.Paragraph("Learner:  ", Sentence(session.algorithm() + (why.empty() ? "" : ". " + why)));
+  screen.Paragraph("Learner:  ",
+                   Sentence(session.algorithm() + (why.empty() ? "" : ", because " + why)));
   screen.Paragraph("Basis:    ", BasisInWords(result.basis()));
   ShowCaveats(screen, result);
 }

@@ -100,6 +100,7 @@ class SessionRun {
       auto target = std::make_unique<TargetOracle>(arguments_.target, std::move(*theory),
                                                    interrupts_.token());
       *specification_.mutable_extra_inputs() = target->inputs();
+      if (!resuming_) target->SetInitialRules(FromProto(specification_.rules()));
       oracle_ = std::move(target);
     }
     return CheckOutput(arguments_.file);

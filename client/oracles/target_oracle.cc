@@ -9,6 +9,7 @@
 
 #include "client/io/errors.h"
 #include "client/io/text.h"
+#include "engine/logic/compare.h"
 #include "engine/text/document.h"
 #include "proto/convert/evidence.h"
 #include "proto/convert/session.h"
@@ -94,23 +95,40 @@ Expected<v1::Answer> TargetOracle::Classify(const v1::MembershipQuestion& questi
   return answer;
 }
 
+Expected<Theory> TargetOracle::Read(const TextFile& rules) const {
+  const Expected<Document> document = Document::Read(rules);
+  if (!document) return Fail(document.error());
+  const Theory& right = target_.theory();
+  const std::optional<Theory> theory = document->theory().WithOutputs(right.OutputNames());
+  if (!theory || !AtomsMissingFrom(right.vocabulary(), theory->vocabulary()).empty()) {
+    return Fail(Code::kInternal, "BAD_QUESTION", "the server proposed rules with other names");
+  }
+  return theory->Over(right.shared_vocabulary());
+}
+
 Expected<v1::Answer> TargetOracle::Judge(const v1::EquivalenceQuestion& question) {
   const Theory& right = target_.theory();
-  const auto proposal = Document::Read({"the proposed rules", "rules", question.theory()});
-  if (!proposal) return Fail(proposal.error());
-  if (!AtomsMissingFrom(right.vocabulary(), proposal->theory().vocabulary()).empty()) {
-    return Fail(Code::kInternal, "BAD_QUESTION", "the server proposed rules with unknown inputs");
-  }
-  const Theory hypothesis = proposal->theory().Over(right.shared_vocabulary());
+  const Expected<Theory> hypothesis = Read({"the proposed rules", "rules", question.theory()});
+  if (!hypothesis) return Fail(hypothesis.error());
   v1::Answer answer = Accepted(/*proved=*/true);
   if (question.wants_clause()) {
-    const auto verdict = target_.ClauseCounterexample(hypothesis);
+    const auto verdict = target_.ClauseCounterexample(*hypothesis);
     if (!verdict) return Fail(verdict.error());
     if (*verdict) {
       *answer.mutable_counterexample_clause() = ToProto((*verdict)->clause, right.vocabulary());
     }
-  } else if (const auto example = target_.Counterexample(hypothesis, stop_)) {
-    *answer.mutable_counterexample() = ToProto(*example, right);
+    return answer;
+  }
+  if (initial_rules_ && !bounds_ && hypothesis->Find(Role::kAssumptions)) {
+    Expected<Theory> initial = Read(*initial_rules_);
+    if (!initial) return Fail(initial.error());
+    bounds_ = std::move(*initial);
+  }
+  const Comparison comparison =
+      CompareWithin(bounds_ ? *bounds_ : *hypothesis, *hypothesis, right, stop_);
+  if (comparison.verdict == Comparison::Verdict::kDifferent) {
+    *answer.mutable_counterexample() =
+        ToProto(Example{comparison.witness, target_.Classify(comparison.witness)}, right);
   }
   return answer;
 }

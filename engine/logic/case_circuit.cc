@@ -33,10 +33,14 @@ CaseCircuit::CaseCircuit(const Theory& theory) {
     for (const AtomId atom : input.atoms) values.push_back(atoms_[atom]);
     conditions.push_back(!circuit_.AtLeast(2, values));
   }
-  if (const auto assumptions = theory.Find(Role::kAssumptions)) {
-    conditions.push_back(AddConcepts(theory)[*assumptions]);
-  }
   possible_ = circuit_.And(conditions);
+  Assume(theory);
+}
+
+void CaseCircuit::Assume(const Theory& theory) {
+  if (const auto assumptions = theory.Find(Role::kAssumptions)) {
+    possible_ = circuit_.And(possible_, AddConcepts(theory)[*assumptions]);
+  }
 }
 
 // A long list of rules is cut into groups wherever an operand's own hash says so. Theories that

@@ -24,6 +24,8 @@ class CaseCircuit {
   const std::vector<Signal>& atoms() const { return atoms_; }
   Signal possible() const { return possible_; }
 
+  // Narrows the possible cases to those that another theory's assumptions allow too.
+  void Assume(const Theory& theory);
   // A signal for each output.
   std::vector<Signal> AddOutputs(const Theory& theory);
   Signal Differ(std::span<const Signal> outputs, std::span<const Signal> other_outputs);

@@ -21,16 +21,8 @@ std::vector<Signal> OutputsByName(CaseCircuit& cases, const Theory& theory) {
   return sorted;
 }
 
-}  // namespace
-
-Comparison Compare(const Theory& first, const Theory& second, std::stop_token stop,
-                   int max_conflicts) {
-  return CompareWithin(first, first, second, std::move(stop), max_conflicts);
-}
-
-Comparison CompareWithin(const Theory& bounds, const Theory& first, const Theory& second,
-                         std::stop_token stop, int max_conflicts) {
-  CaseCircuit cases(bounds);
+Comparison CompareOn(CaseCircuit& cases, const Theory& first, const Theory& second,
+                     std::stop_token stop, int max_conflicts) {
   const std::vector<Signal> first_outputs = OutputsByName(cases, first);
   const Signal differ = cases.Differ(first_outputs, OutputsByName(cases, second));
   if (differ == Signal::Constant(false)) return {Comparison::Verdict::kEquivalent, {}};
@@ -45,6 +37,25 @@ Comparison CompareWithin(const Theory& bounds, const Theory& first, const Theory
     default:
       return {};
   }
+}
+
+}  // namespace
+
+Comparison Compare(const Theory& first, const Theory& second, std::stop_token stop,
+                   int max_conflicts) {
+  return CompareWithin(first, first, second, std::move(stop), max_conflicts);
+}
+
+Comparison CompareWithin(const Theory& bounds, const Theory& first, const Theory& second,
+                         std::stop_token stop, int max_conflicts) {
+  CaseCircuit cases(bounds);
+  return CompareOn(cases, first, second, std::move(stop), max_conflicts);
+}
+
+Comparison CompareWhereBothApply(const Theory& first, const Theory& second) {
+  CaseCircuit cases(first);
+  cases.Assume(second);
+  return CompareOn(cases, first, second, {}, Solver::kNoLimit);
 }
 
 }  // namespace emend

@@ -22,5 +22,7 @@ Comparison Compare(const Theory& first, const Theory& second, std::stop_token st
 // theory, since an edit may change a name that an assumption uses.
 Comparison CompareWithin(const Theory& bounds, const Theory& first, const Theory& second,
                          std::stop_token stop = {}, int max_conflicts = Solver::kNoLimit);
+// The same on the cases that both allow.
+Comparison CompareWhereBothApply(const Theory& first, const Theory& second);
 
 }  // namespace emend
