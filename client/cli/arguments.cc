@@ -66,6 +66,12 @@ class Parser {
     if ((given_.exact || given_.folds > 0) && !given_.fits_table()) {
       return Refuse("--exact and --folds are for fitting a table: give --examples, and no oracle");
     }
+    // These go into the API's messages, which take only UTF-8.
+    for (std::string* text :
+         {&given_.session_id, &given_.fact_id, &given_.format, &given_.algorithm, &given_.author}) {
+      *text = Printable(*text);
+    }
+    for (std::string& word : given_.words) word = Printable(word);
     given_.serve.limits.idle_time = std::chrono::seconds(idle_seconds_);
     return given_;
   }

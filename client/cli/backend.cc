@@ -132,7 +132,7 @@ ErrorOr<std::string> TokenOf(const Arguments& arguments) {
 }
 
 std::string AuthorOf(const Arguments& arguments) {
-  if (!arguments.author.empty()) return Printable(arguments.author);
+  if (!arguments.author.empty()) return arguments.author;
   if (!arguments.target.empty()) return "target";
   if (!arguments.oracle.empty()) return "program";
   const passwd* user = getpwuid(getuid());

@@ -10,7 +10,7 @@ namespace emend::client {
 struct Console {
   // Says what went wrong, and whose fault it is.
   ExitStatus Report(const v1::Error& error);
-  // For JSON, tables and rule files, which are data and have to stay as they are.
+  // For JSON, tables and rule files, which reach anything but a terminal byte for byte.
   void Emit(std::string_view data);
 
   Screen out{stdout};

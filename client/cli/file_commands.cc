@@ -178,7 +178,7 @@ Outcome Convert(const Arguments& arguments, Console& console) {
   auto [from, to] = arguments.output_format.empty()
                         ? ShareFormat(arguments.format, arguments.file, arguments.output)
                         : std::pair(arguments.format, arguments.output_format);
-  if (to.empty() && !NamesItsFormat(arguments.output)) {
+  if (to.empty() && FormatNamedBy(arguments.output).empty()) {
     return BadInput("USAGE",
                     "name the format to write, with --to or with the extension of --output: "
                     "rules, dimacs, bnet or prolog");

@@ -4,15 +4,17 @@
 
 namespace emend::client {
 
-bool NamesItsFormat(const std::string& path) {
+std::string FormatNamedBy(const std::string& path) {
   const std::string word = FormatWord({.name = path});
-  return word == "cxt" || word == "ctx" || (!word.empty() && FormatOf({.format = word}));
+  if (word == "cxt" || word == "ctx") return "cxt";
+  const Expected<const Format*> format = FormatOf({.format = word});
+  return word.empty() || !format ? "" : std::string((*format)->name);
 }
 
 std::pair<std::string, std::string> ShareFormat(const std::string& format, const std::string& first,
                                                 const std::string& second) {
-  if (NamesItsFormat(second)) return {format, ""};
-  return {NamesItsFormat(first) ? "" : format, format};
+  if (!FormatNamedBy(second).empty()) return {format, ""};
+  return {FormatNamedBy(first).empty() ? format : "", format};
 }
 
 }  // namespace emend::client

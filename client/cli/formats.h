@@ -5,8 +5,8 @@
 
 namespace emend::client {
 
-// Whether the extension says what is in the file.
-bool NamesItsFormat(const std::string& path);
+// What the extension says is in the file, such as "dimacs". Empty if it says nothing.
+std::string FormatNamedBy(const std::string& path);
 
 // What --format means for a command with two rule files: it is for those whose extension says
 // nothing, or if both say something, for the first. Empty means "by the extension".

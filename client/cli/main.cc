@@ -1,8 +1,10 @@
 #include <absl/synchronization/mutex.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <sstream>
 
 #include "client/cli/commands.h"
 #include "engine/logic/error.h"
@@ -35,7 +37,9 @@ ExitStatus Main(int argc, const char* const* argv) {
   Console console;
   const Outcome outcome = Dispatch(std::get<Arguments>(parsed), console);
   if (!outcome) return console.Report(outcome.error());
-  if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && errno != EPIPE) {
+  // A reader that has seen enough, such as `head`, is no fault.
+  const bool is_pipe = lseek(STDOUT_FILENO, 0, SEEK_CUR) < 0 && errno == ESPIPE;
+  if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && !is_pipe) {
     console.err.Line("emend: cannot write the result to stdout");
     return ExitStatus::kBadInput;
   }
@@ -63,7 +67,14 @@ ExitStatus Console::Report(const v1::Error& error) {
 
 void Console::Emit(std::string_view data) {
   err.EndProgress();
-  std::fwrite(data.data(), 1, data.size(), stdout);
+  if (isatty(STDOUT_FILENO) == 1) {
+    std::istringstream lines{std::string(data)};
+    for (std::string line; std::getline(lines, line);) {
+      out.Line(line.substr(0, line.find_last_not_of('\r') + 1));
+    }
+  } else {
+    std::fwrite(data.data(), 1, data.size(), stdout);
+  }
   std::fflush(stdout);
 }
 

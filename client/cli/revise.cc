@@ -35,6 +35,11 @@ std::string Tally(const v1::Session& session) {
                      Counted(session.edit_count(), "edit"));
 }
 
+// A fit asks nothing.
+class Nobody : public Oracle {
+  ErrorOr<v1::Answer> Ask(const v1::Session& /*session*/) override { return DontKnow(); }
+};
+
 // Keeps the progress line up to date around another oracle.
 class Narrator : public Oracle {
  public:
@@ -137,6 +142,8 @@ class SessionRun {
     if (!arguments_.oracle.empty()) {
       oracle_ =
           std::make_unique<ProgramOracle>(arguments_.oracle, console_.err, interrupts_.token());
+    } else if (arguments_.fits_table()) {
+      oracle_ = std::make_unique<Nobody>();
     } else if (!oracle_) {
       oracle_ = std::make_unique<TerminalOracle>(*editor_, STDIN_FILENO, console_.err,
                                                  interrupts_.token());
@@ -213,30 +220,18 @@ class SessionRun {
 
   ExitStatus Conclude(const v1::Session& session) {
     const bool succeeded = session.state() == v1::SESSION_STATE_SUCCEEDED;
+    ExitStatus status = succeeded ? ExitStatus::kSuccess : ExitStatus::kUnresolved;
+    if (session.state() == v1::SESSION_STATE_FAILED) status = ExitStatus::kFailure;
+    // First, so that whoever sees the report can count on the file.
     const bool writes = !arguments_.output.empty() && session.has_result();
     const ErrorOr<void> written =
         writes ? WriteFile(arguments_.output, session.result().revised_text()) : ErrorOr<void>();
-    if (arguments_.json) {
-      console_.Emit(SessionAsJson(session));
-      if (session.has_trouble()) console_.err.Paragraph("emend: ", session.trouble().message());
-    } else {
-      if (arguments_.target.empty() && arguments_.oracle.empty() && !arguments_.fits_table()) {
-        console_.err.Line();
-      }
-      // The result matters more than the wording of its facts.
-      ShowReport(console_.out, session,
-                 editor_->Facts(CitedFacts(session)).value_or(std::vector<v1::Fact>()));
-      std::fflush(stdout);
-    }
-    ExitStatus status = succeeded ? ExitStatus::kSuccess : ExitStatus::kUnresolved;
-    if (session.state() == v1::SESSION_STATE_FAILED) status = ExitStatus::kFailure;
-    if (!written) status = console_.Report(written.error());
-    if (writes && written) {
-      console_.err.Line(fmt::format("Wrote {} to {}.",
-                                    succeeded ? "the revised rules" : "the UNCONFIRMED best theory",
-                                    arguments_.output));
-    } else if (arguments_.output.empty() && succeeded && !arguments_.json &&
-               !session.result().edits().empty()) {
+    PrintReport(session);
+    if (!written) {
+      status = console_.Report(written.error());
+    } else if (writes) {
+      SayWhatWasWritten(session);
+    } else if (succeeded && !arguments_.json && !session.result().edits().empty()) {
       SayHowToSave();
     }
     if (status != ExitStatus::kSuccess && session.state() != v1::SESSION_STATE_CANCELLED) {
@@ -244,6 +239,33 @@ class SessionRun {
     }
     if (arguments_.web && backend_->is_private()) KeepThePageUp(session);
     return status;
+  }
+
+  void PrintReport(const v1::Session& session) {
+    if (arguments_.json) {
+      console_.Emit(SessionAsJson(session));
+      if (session.has_trouble()) console_.err.Paragraph("emend: ", session.trouble().message());
+      return;
+    }
+    if (arguments_.target.empty() && arguments_.oracle.empty() && !arguments_.fits_table()) {
+      console_.err.Line();
+    }
+    // The result matters more than the wording of its facts.
+    ShowReport(console_.out, session,
+               editor_->Facts(CitedFacts(session)).value_or(std::vector<v1::Fact>()));
+    std::fflush(stdout);
+  }
+
+  void SayWhatWasWritten(const v1::Session& session) {
+    const bool succeeded = session.state() == v1::SESSION_STATE_SUCCEEDED;
+    console_.err.Line(fmt::format("Wrote {} to {}.",
+                                  succeeded ? "the revised rules" : "the UNCONFIRMED best theory",
+                                  arguments_.output));
+    const std::string named = FormatNamedBy(arguments_.output);
+    if (named.empty() || named == session.format()) return;
+    console_.err.Line(fmt::format("Its format is the input's, {}; `emend convert` makes {} of it.",
+                                  session.format(), named),
+                      Style::kWarning);
   }
 
   void KeepThePageUp(const v1::Session& shown) {

@@ -268,7 +268,7 @@ ErrorOr<std::string> TerminalOracle::ReadLine(std::string_view prompt) {
   screen_.Prompt(prompt);
   std::optional<std::string> line = lines_.Read();
   if (!line || !echoes_) screen_.Line(line.value_or(""));
-  if (line) return std::move(*line);
+  if (line) return Printable(*line);  // The API takes only UTF-8.
   if (lines_.gap() == LineReader::Gap::kStopped) return Failure(kStopped, "stopped");
   return Failure("ORACLE_FAILED",
                  echoes_ ? "the input ended"
