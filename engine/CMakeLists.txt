@@ -16,3 +16,9 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 emend_library(emend_learn FOLDERS learn learn/horn PUBLIC emend_search)
 emend_library(emend_session FOLDERS session PUBLIC emend_learn emend_text)
+
+# In a loop that a coroutine resumes into, g++ 12 at -O2 can pack values into a vector register
+# before it has loaded them. Every library with coroutines belongs in this list.
+foreach(library emend_query emend_search emend_learn)
+  target_compile_options(${library} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+endforeach()

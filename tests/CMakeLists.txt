@@ -16,3 +16,11 @@ find_package(SQLite3 REQUIRED)
 emend_test(journal_test FOLDERS server/journal
   LINK emend_sessions emend_test_support PostgreSQL::PostgreSQL SQLite::SQLite3)
 emend_test(concurrency_test FOLDERS server/sessions LINK emend_sessions emend_oracle)
+
+emend_test(learn_test FOLDERS engine/learn engine/oracle contract
+           LINK emend_session emend_oracle emend_test_support)
+
+emend_benchmark(questions SOURCES bench/questions.cc bench/plot.cc
+                LINK emend_session emend_oracle emend_test_support)
+emend_benchmark(pauses SOURCES bench/pauses.cc bench/pause_meter.cc
+                LINK emend_session emend_oracle emend_test_support)

@@ -155,20 +155,20 @@ class ConstantFinder {
     }
   }
 
-  // The path's end is cut off from the output: finds the highest gate on it that is constant.
+  // The path's end is cut off from the output: finds the highest gate that is cut off too.
   Task<ConstantPart> HighestConstant(bool value) {
     std::size_t low = 0;
     std::size_t high = beside_.size();
-    while (low < high) {
+    while (high - low > 1) {
       const std::size_t middle = (low + high) / 2;
       const bool actual = co_await oracle_->Ask(Filled(middle, !value));
       if (actual == value) {
         high = middle;
       } else {
-        low = middle + 1;
+        low = middle;
       }
     }
-    co_return Found(path_[low], value);
+    co_return Found(path_[high], value);
   }
 
   // The path's top is wrong and its end is right: finds a wrong gate above a right one. The search

@@ -77,6 +77,16 @@ Bounds HintsBounds(const Theory& initial, const Theory& target, std::size_t /*di
   return {s.wrong + s.missing + 1, (s.wrong + s.missing) * (2 * s.inputs + 3)};
 }
 
+// Limits that it keeps to, not theorems.
+Bounds SearchBounds(const Theory& initial, const Theory& /*target*/, std::size_t e) {
+  return {3 * e + 1, 4 * e * std::bit_width(initial.nodes().size() * initial.vocabulary().size())};
+}
+
+std::vector<Exercise> SmallSearch() {
+  return AllDeletions({"out := a & b | !a & c\nout := b & p\np := c | d", "out := a ^ (b & c)",
+                       "out := atleast(2, a, b, !c)", "a & b -> c | d\nfixed c -> a"});
+}
+
 std::vector<Exercise> SmallReadOnce() { return AllDeletions(SmallReadOnceFiles()); }
 
 std::vector<Exercise> SmallHornDeletions() {
@@ -87,21 +97,28 @@ std::vector<Exercise> SmallHornDeletions() {
 
 std::vector<Exercise> SmallHorn() {
   std::vector<Exercise> exercises = SmallHornDeletions();
-  const std::vector<std::string> files = {
-      "inputs a, b, c", "true -> a\na & b -> c\nc -> false", "inputs a, b, c\n!a | b\n!(b & c)\nc",
-      "a -> b & c", "a | b -> c\nc -> !a"};
+  const std::vector<std::string> files = {"inputs a, b, c", "true -> a\na & b -> c\nc -> false",
+                                          "inputs a, b, c\n!a | b\n!(b & c)\nc", "a -> b & c",
+                                          "a | b -> c\nc -> !a"};
   std::ranges::move(AllHornTargets(files), std::back_inserter(exercises));
   return exercises;
 }
 
 Exercise SeededReadOnce(std::uint64_t seed) {
   const FamilyOptions options{.inputs = 20 + seed * 7, .edits = 1 + seed % 5, .seed = seed};
-  return FromPair(seed % 3 == 0 ? ReadOnceChainPair(options) : ReadOncePair(options), options.edits);
+  return FromPair(seed % 3 == 0 ? ReadOnceChainPair(options) : ReadOncePair(options),
+                  options.edits);
 }
 
 Exercise SeededParity(std::uint64_t seed) {
   const FamilyOptions options{.inputs = 20 + seed * 7, .edits = 1 + seed % 5, .seed = seed};
   return FromPair(ParityPair(options), options.edits);
+}
+
+Exercise SeededSearch(std::uint64_t seed) {
+  const FamilyOptions options{
+      .inputs = 12, .size = 5, .edits = 1 + seed % 2, .additions = true, .seed = seed};
+  return FromPair(seed % 3 == 0 ? DnfPair(options) : LayeredPair(options), options.edits);
 }
 
 // From rules that hardly meet to rules that overlap a great deal.
@@ -129,6 +146,7 @@ const std::vector<Contract>& AllContracts() {
       {"horn-scratch", SmallHorn, SeededAnyHorn, HornScratchBounds, kHorn},
       {"derivations", SmallHorn, SeededAnyHorn, DerivationsBounds, ""},
       {"hints", SmallHorn, SeededAnyHorn, HintsBounds, ""},
+      {"search", SmallSearch, SeededSearch, SearchBounds, "out := a & b\nout := !c"},
   };
   return contracts;
 }

@@ -41,7 +41,8 @@ Conversation::Tamper WrongAt(int nth) {
     slip(question, answer);
     auto* derivation = std::get_if<Derivation>(&answer);
     if (derivation == nullptr || --nth != 0) return;
-    *derivation = {Follows(derivation->entailment) ? Entailment::kNotImplied : Entailment::kSubsumed};
+    *derivation = {Follows(derivation->entailment) ? Entailment::kNotImplied
+                                                   : Entailment::kSubsumed};
   };
 }
 

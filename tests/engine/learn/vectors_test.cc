@@ -58,7 +58,9 @@ class Script {
   Edit Deleting(std::string_view name, bool value, int skip = 0) const {
     return Edit::DeleteCondition(LeafNamed(initial_, name, skip), value);
   }
-  void OverrideHint(const std::string& clause, AtomId hint) { hints_[ReadClause(clause)] = hint - 1; }
+  void OverrideHint(const std::string& clause, AtomId hint) {
+    hints_[ReadClause(clause)] = hint - 1;
+  }
 
  private:
   static std::string Header(int inputs) {
@@ -151,7 +153,8 @@ TEST(Vectors, HornDeletions) {
 
 // The learner ends at `true -> x1` and `x1 & x2 -> false`, which is no deletion from the rules.
 TEST(Vectors, HornDeletionsGiveBackEditsOfTheUsersRules) {
-  Script script(*FindLearner("horn-deletions"), 2, "true -> x1\nx2 -> x1", "true -> x1\nx2 -> false");
+  Script script(*FindLearner("horn-deletions"), 2, "true -> x1\nx2 -> x1",
+                "true -> x1\nx2 -> false");
   for (const char* counterexample : {"11", "11", "10", "11"}) script.Refute(counterexample);
   EXPECT_THAT(script.Accept(), ElementsAre(script.Deleting("x1", false, 1)));
 }
@@ -162,14 +165,13 @@ constexpr const char* kNineInputsRevised = "out := ((x1 & x2) | x4) & x9";
 
 TEST(Vectors, ReadOnce) {
   Script script(PlainReadOnceLearner(), 9, kNineInputs, kNineInputsRevised);
-  EXPECT_THAT(script.Refute("110011110"),
-              ElementsAre("000000000=0", "111111111=1", "111100010=0", "111111110=0", "111111111=1",
-                          "111111110=0"));
+  EXPECT_THAT(script.Refute("110011110"), ElementsAre("000000000=0", "111111111=1", "111100010=0",
+                                                      "111111110=0", "111111111=1", "111111110=0"));
   EXPECT_TRUE(script.Proposes("out := ((x1 & x2) | (x3 & x4)) & x9"));
-  EXPECT_THAT(script.Refute("000111111"),
-              ElementsAre("000000000=0", "111100001=1", "000000001=0", "110000001=1", "000000001=0",
-                          "000100001=1", "000000001=0", "001100001=1", "000100001=1",
-                          "001100001=1"));
+  EXPECT_THAT(
+      script.Refute("000111111"),
+      ElementsAre("000000000=0", "111100001=1", "000000001=0", "110000001=1", "000000001=0",
+                  "000100001=1", "000000001=0", "001100001=1", "000100001=1", "001100001=1"));
   EXPECT_THAT(script.Accept(),
               ElementsAre(script.Deleting("x3", true), script.Deleting("x8", false)));
 }
@@ -205,8 +207,8 @@ TEST(Vectors, Derivations) {
 TEST(Vectors, HintsHalveADerivation) {
   const std::string start = "x1 -> x2\nx2 -> x3\nx3 -> x4\nx4 -> x5\nx5 -> x6\nx6 -> x7\n";
   Script script(*FindLearner("hints"), 8, start, start + "x7 -> x8");
-  EXPECT_THAT(script.Refute("1>8"), ElementsAre("1>8 I", "15>8 I", "157>8 S", "157>F N", "57>8 S",
-                                                "7>8 S", ">8 N"));
+  EXPECT_THAT(script.Refute("1>8"),
+              ElementsAre("1>8 I", "15>8 I", "157>8 S", "157>F N", "57>8 S", "7>8 S", ">8 N"));
   EXPECT_EQ(script.Accept().size(), 1);
 }
 

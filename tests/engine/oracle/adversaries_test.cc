@@ -40,7 +40,8 @@ std::vector<Theory> AllDeletions(const Theory& theory) {
         revisions.emplace_back(Revision(revisions[i])).push_back(Edit::DeleteCondition(node, true));
       }
     }
-    for (const Revision& each : before) revisions.emplace_back(each).push_back(Edit::DeleteRule(id));
+    for (const Revision& each : before)
+      revisions.emplace_back(each).push_back(Edit::DeleteRule(id));
   }
   std::set<std::vector<Word>> meanings;
   std::vector<Theory> theories;
@@ -78,7 +79,8 @@ std::size_t FewestQuestions(const Opponent& start, Terms terms) {
     std::size_t questions;
     std::size_t free_used;
   };
-  const std::vector<Case> cases = terms.membership ? AllCases(start.initial()) : std::vector<Case>();
+  const std::vector<Case> cases =
+      terms.membership ? AllCases(start.initial()) : std::vector<Case>();
   const std::vector<Theory> hypotheses = AllDeletions(start.initial());
   std::set<std::tuple<BitSet, std::size_t>> seen;
   std::deque<Position> queue = {{start, 0, 0}};

@@ -1,0 +1,102 @@
+#include "tests/bench/pause_meter.h"
+
+#include <fmt/core.h>
+#include <malloc.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <new>
+#include <numeric>
+
+#include "tests/support/conversation.h"
+
+namespace {
+
+// The benchmark has one thread.
+std::size_t heap_bytes = 0;
+std::size_t peak_heap_bytes = 0;
+
+}  // namespace
+
+void* operator new(std::size_t size) {
+  void* block = std::malloc(size);
+  if (block == nullptr) throw std::bad_alloc();
+  heap_bytes += malloc_usable_size(block);
+  peak_heap_bytes = std::max(peak_heap_bytes, heap_bytes);
+  return block;
+}
+
+[[gnu::noinline]] void operator delete(void* block) noexcept {
+  heap_bytes -= malloc_usable_size(block);
+  std::free(block);
+}
+
+void operator delete(void* block, std::size_t /*size*/) noexcept { operator delete(block); }
+
+namespace emend {
+namespace {
+
+std::vector<command::Reply> Rehearse(const Specification& specification, const RulePair& pair,
+                                     std::size_t padding) {
+  Conversation conversation(specification, ParseRules(pair.target));
+  conversation.set_padding(padding);
+  std::vector<command::Reply> replies;
+  const Status& status = conversation.Finish(
+      [&](const Question& question, Answer& answer) { replies.push_back({question.id, answer}); });
+  if (status.state != State::kSucceeded) throw std::runtime_error("the session did not succeed");
+  return replies;
+}
+
+void Think(Session& session) {
+  if (auto finished = session.Publish(session.Think().value(), {}))
+    session.Apply(*finished).value();
+}
+
+}  // namespace
+
+double ProcessorMilliseconds() { return 1000.0 * std::clock() / CLOCKS_PER_SEC; }
+
+double Pauses::mean() const {
+  return std::reduce(milliseconds.begin(), milliseconds.end()) / milliseconds.size();
+}
+
+Pauses MeasurePauses(const std::string& algorithm, const std::vector<RulePair>& pairs,
+                     std::size_t padding) {
+  Pauses pauses;
+  for (const RulePair& pair : pairs) {
+    const Specification specification{.rules = {"bench.rules", "", pair.initial},
+                                      .settings = {algorithm}};
+    const std::vector<command::Reply> replies = Rehearse(specification, pair, padding);
+    const std::size_t heap_before = peak_heap_bytes = heap_bytes;
+    double start = ProcessorMilliseconds();
+    Session session = ValueOrThrow(Session::Create(specification));
+    Think(session);
+    pauses.start_milliseconds =
+        std::max(pauses.start_milliseconds, ProcessorMilliseconds() - start);
+    for (const command::Reply& reply : replies) {
+      start = ProcessorMilliseconds();
+      session.Apply(session.Decide(reply, {}).event.value()).value();
+      Think(session);
+      pauses.milliseconds.push_back(ProcessorMilliseconds() - start);
+    }
+    pauses.peak_bytes = std::max(pauses.peak_bytes, peak_heap_bytes - heap_before);
+  }
+  std::ranges::sort(pauses.milliseconds);
+  return pauses;
+}
+
+void PrintPausesHeader() {
+  fmt::print("{:<32}{:>8}{:>11}{:>11}{:>12}{:>11}{:>9}\n", "", "pauses", "median ms", "mean ms",
+             "longest ms", "start ms", "peak MB");
+}
+
+void PrintPauses(const std::string& name, const Pauses& pauses) {
+  fmt::print("{:<32}{:>8}{:>11.2f}{:>11.2f}{:>12.1f}{:>11.1f}{:>9.1f}\n", name,
+             pauses.milliseconds.size(), pauses.median(), pauses.mean(), pauses.longest(),
+             pauses.start_milliseconds, pauses.peak_bytes / 1e6);
+  std::fflush(stdout);
+}
+
+}  // namespace emend

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "tests/support/families.h"
+
+namespace emend {
+
+// What sessions cost, apart from their oracle. A pause is the processor time from an answer to the
+// next question, or to the result.
+struct Pauses {
+  std::vector<double> milliseconds;  // Ascending.
+  double start_milliseconds = 0;     // The longest time from the text to the first question.
+  std::size_t peak_bytes = 0;        // The most heap that one session held through `new`.
+
+  double median() const { return milliseconds[milliseconds.size() / 2]; }
+  double mean() const;
+  double longest() const { return milliseconds.back(); }
+};
+
+// Records the target's answers, with counterexamples padded by up to `padding` flips, and then
+// times a new session that is given them.
+Pauses MeasurePauses(const std::string& algorithm, const std::vector<RulePair>& pairs,
+                     std::size_t padding);
+
+void PrintPausesHeader();
+void PrintPauses(const std::string& name, const Pauses& pauses);
+
+double ProcessorMilliseconds();
+
+}  // namespace emend
