@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "engine/text/formats/context.h"
 
 namespace emend {
@@ -11,7 +13,8 @@ Expected<const Format*> FormatOf(const TextFile& file) {
   std::string known;
   for (const Format* format :
        {&RulesFormat(), &DimacsFormat(), &BoolNetFormat(), &PrologFormat()}) {
-    if (word == format->name || word == format->extension) return format;
+    const bool listed = std::ranges::find(format->extensions, word) != format->extensions.end();
+    if (word == format->name || (listed && !word.empty())) return format;
     known += fmt::format("{}{}", known.empty() ? "" : ", ", format->name);
   }
   if (IsContext(file)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -29,8 +30,8 @@ struct ParsedFile {
 // A way to write rules. To add one, define it under formats/ and list it in format.cc.
 struct Format {
   std::string_view name;
-  std::string_view title;      // For messages: "DIMACS".
-  std::string_view extension;  // The name is an extension as well.
+  std::string_view title;                      // For messages: "DIMACS".
+  std::array<std::string_view, 2> extensions;  // Besides the name; unused ones are empty.
   Expressiveness expressiveness;
   Expected<ParsedFile> (*parse)(const TextFile& file);
   // A new file with the theory's meaning, or else CANNOT_EXPRESS.

@@ -39,14 +39,7 @@ bool Lexer::SkipIf(std::string_view prefix) {
   return true;
 }
 
-void Lexer::SkipSpaces() {
-  while (at_ < text_.size() && text_[at_] != '\n' && text_[at_] != '\r') {
-    if (text_[at_] > ' ' && text_[at_] <= '~') return;
-    const Character next = FirstCharacter(rest());
-    if (!IsSpace(next.code)) return;
-    Skip(next.size);
-  }
-}
+void Lexer::SkipSpaces() { Skip(SpacesLength(rest())); }
 
 Token Lexer::ScanQuoted() {
   const char quote = text_[at_++];

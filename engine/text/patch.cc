@@ -6,6 +6,8 @@
 #include <tuple>
 #include <utility>
 
+#include "engine/text/unicode.h"
+
 namespace emend {
 namespace {
 
@@ -80,7 +82,7 @@ std::optional<std::string_view> IndentBefore(std::string_view text, Offset at) {
   return Span{begin, at}.In(text);
 }
 
-Offset LinePatcher::PastSpaces(Offset at) const { return text_.find_first_not_of(" \t", at); }
+Offset LinePatcher::PastSpaces(Offset at) const { return at + SpacesLength(text_.substr(at)); }
 
 Patch LinePatcher::Remove(Span statement) const {
   const Offset end = PastSpaces(statement.end);

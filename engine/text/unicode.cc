@@ -51,6 +51,16 @@ bool IsSpace(char32_t code) {
          CategoryIn(code, UTF8PROC_CATEGORY_ZS, UTF8PROC_CATEGORY_ZP);
 }
 
+std::size_t SpacesLength(std::string_view text) {
+  std::size_t length = 0;
+  while (length < text.size()) {
+    const Character next = FirstCharacter(text.substr(length));
+    if (!IsSpace(next.code) || next.code == '\n' || next.code == '\r') break;
+    length += next.size;
+  }
+  return length;
+}
+
 bool IsAllSpace(std::string_view text) {
   while (!text.empty()) {
     const Character next = FirstCharacter(text);
@@ -80,14 +90,13 @@ std::string FoldCase(std::string_view text) {
     for (char& c : folded) c = c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
     return folded;
   }
-  // Decomposed, so that a wrong accent is one small difference. Sorting marks is quadratic in
-  // utf8proc, so long texts, which are no names, are left alone.
+  // Sorting marks takes quadratic time, so long texts, which are no names, are left alone.
   constexpr std::size_t kLongestName = 1024;
   if (text.size() > kLongestName) return std::string(text);
   utf8proc_uint8_t* bytes = nullptr;
-  const auto size =
-      utf8proc_map(Bytes(text), text.size(), &bytes,
-                   static_cast<utf8proc_option_t>(UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD));
+  const auto size = utf8proc_map(
+      Bytes(text), text.size(), &bytes,
+      static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD));
   const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(bytes, std::free);
   return size < 0 ? std::string(text) : std::string(reinterpret_cast<const char*>(bytes), size);
 }

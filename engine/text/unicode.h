@@ -23,9 +23,11 @@ bool IsMark(char32_t code);
 // Line ends, no-break spaces and zero-width spaces included.
 bool IsSpace(char32_t code);
 
+// The bytes of the spaces that a text begins with, up to any line end.
+std::size_t SpacesLength(std::string_view text);
 bool IsAllSpace(std::string_view text);
 std::string_view Trim(std::string_view text);
-// The same for texts that differ only in letter case or in how their accents are encoded.
+// The same for texts that differ only in letter case, in width or in how accents are encoded.
 std::string FoldCase(std::string_view text);
 // In a terminal's columns.
 std::size_t DisplayWidth(std::string_view text);

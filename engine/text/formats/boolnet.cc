@@ -217,7 +217,7 @@ const Format& BoolNetFormat() {
   static constexpr Format kFormat = {
       .name = "bnet",
       .title = "BoolNet",
-      .extension = "boolnet",
+      .extensions = {"boolnet"},
       .expressiveness = {.thresholds = false, .parity = false, .references = false},
       .parse = Parse,
       .write = Write,

@@ -198,7 +198,7 @@ bool CanName(const Vocabulary& vocabulary, AtomId atom) {
 const Format& DimacsFormat() {
   static constexpr Format kFormat = {.name = "dimacs",
                                      .title = "DIMACS",
-                                     .extension = "cnf",
+                                     .extensions = {"cnf"},
                                      .expressiveness = {.thresholds = false,
                                                         .parity = false,
                                                         .nesting = false,

@@ -128,7 +128,7 @@ Expected<std::string> Write(const Theory& theory) {
 const Format& PrologFormat() {
   static constexpr Format kFormat = {.name = "prolog",
                                      .title = "Prolog",
-                                     .extension = "pl",
+                                     .extensions = {"pl", "theory"},
                                      .expressiveness = {.thresholds = false, .parity = false},
                                      .parse = Parse,
                                      .write = Write,

@@ -17,6 +17,7 @@ namespace emend {
 namespace {
 
 constexpr std::size_t kMostErrors = 10;
+constexpr std::size_t kMostTokensSkipped = 10'000;
 
 // These directives leave the meaning of the clauses alone.
 constexpr auto kIgnoredDirectives =
@@ -163,7 +164,7 @@ class PrologParser {
       const auto read = lexer_.Take(Token::kDefines) ? ReadDirective() : ReadClause();
       if (!read && read.error().reason == kLimitExceeded) return Fail(read.error());
       if (!read) errors_.push_back(read.error());
-      SkipStatement();
+      if (!SkipStatement()) break;
     }
     if (!errors_.empty()) return Fail(AllErrors());
     if (heads_.empty()) return Fail(lexer_.Unexpected("a rule such as 'cup :- light, stable.'"));
@@ -174,10 +175,20 @@ class PrologParser {
  private:
   std::string Name(Span span) const { return Unquote(span.In(lexer_.file().content)); }
 
-  void SkipStatement() {
-    while (lexer_.token() != Token::kEndOfFile && !lexer_.Take(Token::kEndOfStatement)) {
-      lexer_.Advance();
+  // Moves past the next full stop, or gives up if there is none within reach.
+  bool SkipStatement() {
+    for (std::size_t skipped = 0; skipped < kMostTokensSkipped; ++skipped, lexer_.Advance()) {
+      if (lexer_.Take(Token::kEndOfStatement)) return true;
     }
+    return false;
+  }
+
+  // A clause inside a directive shows that its full stop was forgotten.
+  Expected<void> IgnoreDirective() {
+    for (std::size_t skipped = 0; skipped < kMostTokensSkipped; ++skipped, lexer_.Advance()) {
+      if (lexer_.token() == Token::kEndOfStatement || lexer_.token() == Token::kDefines) break;
+    }
+    return ExpectEnd("the '.' that ends the directive");
   }
 
   Expected<void> ExpectEnd(std::string_view expected) const {
@@ -204,7 +215,9 @@ class PrologParser {
   // `dynamic` declares inputs, and `public` the outputs.
   Expected<void> ReadDirective() {
     const std::string_view directive = lexer_.word();
-    if (std::ranges::find(kIgnoredDirectives, directive) != kIgnoredDirectives.end()) return {};
+    if (std::ranges::find(kIgnoredDirectives, directive) != kIgnoredDirectives.end()) {
+      return IgnoreDirective();
+    }
     if (directive != "dynamic" && directive != "public") {
       return Fail(SyntaxErrorAt(lexer_.file(), lexer_.span().begin,
                                 "this directive is not supported, as it may change the rules"));

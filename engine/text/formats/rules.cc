@@ -119,7 +119,6 @@ const Format& RulesFormat() {
   static constexpr Format kFormat = {
       .name = "rules",
       .title = "the rule language",
-      .extension = "rules",
       .parse = Parse,
       .write = [](const Theory& theory) -> Expected<std::string> { return PrintTheory(theory); },
       .can_name = [](const Vocabulary&, AtomId) { return true; }};

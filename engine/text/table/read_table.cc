@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -37,7 +38,7 @@ class TableReader {
   Expected<TableFile> Run() && {
     if (sheet_.rows.empty() && !sheet_.is_export) {
       return Fail({.reason = "EMPTY_TABLE",
-                   .message = "the table has no rows below its header",
+                   .message = "the table has no labelled rows below its header",
                    .position = {.file = file_.name, .line = sheet_.header_line()}});
     }
     for (std::size_t column = 0; column < sheet_.columns.size(); ++column) {
@@ -115,12 +116,27 @@ class TableReader {
       entry->second = *atom;
       if (auto within = CheckSize(); !within) return within;
     }
+    NoteMergedSpellings(column);
     if (attribute.declared && table_.vocabulary.size() > known_atoms) {
       table_.notes.push_back(
           fmt::format("column '{}' has values that the rules do not list, such as '{}'",
                       Abridge(attribute.name), Abridge(table_.vocabulary.atom(known_atoms).value)));
     }
     return {};
+  }
+
+  // Letter case can matter, as between the alleles A and a.
+  void NoteMergedSpellings(std::size_t column) {
+    std::set<std::pair<AtomId, std::string>> spellings;
+    for (const auto& [cell, atom] : cell_atoms_[column]) {
+      if (atom != kMissing) spellings.emplace(atom, NameIn(cell));
+    }
+    const auto first =
+        std::ranges::adjacent_find(spellings, {}, [](const auto& each) { return each.first; });
+    if (first == spellings.end()) return;
+    table_.notes.push_back(fmt::format("in column '{}', '{}' and '{}' count as the same value",
+                                       Abridge(sheet_.columns[column].name), Abridge(first->second),
+                                       Abridge(std::next(first)->second)));
   }
 
   Expected<AtomId> LearnValue(std::size_t row, std::size_t column, const Input& attribute,

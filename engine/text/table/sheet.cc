@@ -144,11 +144,11 @@ class SheetReader {
       present_.Set(match);
       column.use = known_.columns[match].use;
       column.id = known_.columns[match].id;
-      if (column.use == Use::kOutput) has_output_ = true;
+      if (column.use == Use::kOutput) label_columns_.push_back(i);
       if (column.use == Use::kAuthor) sheet_.is_export = true;
       if (column.use == Use::kInput || column.use == Use::kOutput) needed_width_ = i + 1;
     }
-    if (has_output_) sheet_.all_valid = false;
+    if (!label_columns_.empty()) sheet_.all_valid = false;
     return {};
   }
 
@@ -174,7 +174,8 @@ class SheetReader {
       const Column& column = known_.columns[i];
       const bool is_input = column.use == Use::kInput;
       if (present_[i] || !(is_input || (column.use == Use::kOutput && !sheet_.all_valid))) continue;
-      if (is_input ? mentioned[column.id] : !has_output_) return RefuseAbsent(column, extras);
+      if (is_input ? mentioned[column.id] : label_columns_.empty())
+        return RefuseAbsent(column, extras);
       spared.push_back(column.name);
     }
     constexpr std::size_t kMostNoted = 10;
@@ -216,8 +217,17 @@ class SheetReader {
     return width >= needed_width_;
   }
 
+  // Such as a row of units or totals. In an export it records a "don't know".
+  bool IsUnlabelled(std::size_t row) const {
+    return !sheet_.all_valid && !sheet_.is_export &&
+           std::ranges::all_of(label_columns_, [&](std::size_t column) {
+             return IsMissing(sheet_.grid.cell(row, column));
+           });
+  }
+
   Expected<void> SelectRows() {
     const Grid& grid = sheet_.grid;
+    std::vector<int> unlabelled;
     for (std::size_t row = sheet_.header + 1; row < grid.size(); ++row) {
       if (RepeatsHeader(row)) continue;
       if (!FitsHeader(row)) {
@@ -226,7 +236,12 @@ class SheetReader {
                                   grid.line(row), grid.width(row), grid.width(row) == 1 ? "" : "s",
                                   sheet_.header_line(), sheet_.columns.size()));
       }
-      sheet_.rows.push_back(row);
+      IsUnlabelled(row) ? unlabelled.push_back(grid.line(row)) : sheet_.rows.push_back(row);
+    }
+    if (!unlabelled.empty()) {
+      sheet_.notes.push_back(fmt::format(
+          "row {} is left out, as it has no label{}", unlabelled.front(),
+          unlabelled.size() == 1 ? "" : fmt::format("; {} rows in all", unlabelled.size())));
     }
     return {};
   }
@@ -236,7 +251,7 @@ class SheetReader {
   KnownColumns known_;
   BitSet present_;
   std::size_t needed_width_ = 0;
-  bool has_output_ = false;
+  std::vector<std::size_t> label_columns_;
   Sheet sheet_;
 };
 

@@ -100,6 +100,11 @@ TEST(Prolog, NamesEveryFaultyLine) {
               AllOf(HasSubstr("f.pl:1:1"), HasSubstr("line 3, column 8"), HasSubstr("line 5")));
 }
 
+TEST(Prolog, AnIgnoredDirectiveSwallowsNoClause) {
+  EXPECT_THAT(Read("f.pl", ":- discontiguous x/0\nx :- a.\nx :- b.\n"),
+              HasSubstr("2:3: expected the '.' that ends the directive"));
+}
+
 TEST(Prolog, EditsStayProlog) {
   Editing rules("x :- y, not(a).\ny. % always\nz :- b ; c.\n", "f.pl");
   rules.Delete("y", true).With(Edit::AddCondition(3, Op::kAnd, Literal::OfAtom(0, true)));

@@ -93,6 +93,7 @@ TEST(Printer, MatchesTheFilesHabits) {
 }
 
 TEST(Printer, NewRuleFollowsTheLastOfItsHead) {
+  EXPECT_EQ(Editing("x := a\u00A0\n").AddRule("x", {"m"}).Text(), "x := a\u00A0\nx := m\n");
   EXPECT_EQ(Editing("x := y\n  y := a # one\nx := b\n").AddRule("y", {"m"}).Text(),
             "x := y\n  y := a # one\n  y := m\nx := b\n");
   EXPECT_EQ(Editing("inputs a").AddRule("valid", {}, {"a", "m"}).Text(), "inputs a\ntrue -> a | m");

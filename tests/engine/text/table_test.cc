@@ -55,8 +55,18 @@ TEST(Table, RowsAreNamedByTheirFirstLine) {
 }
 
 TEST(Table, EmptyCellsAreMissingAndLabelsMayBePartial) {
-  EXPECT_EQ(Rows("light,größe,cup\n,?,1\nNA,(none),\n"), "?light ?größe=big +;?light _;");
+  EXPECT_EQ(Rows("light,größe,cup\n,?,1\nNA,(none),0\n"), "?light ?größe=big +;?light -;");
   EXPECT_EQ(Rows("a,y\n1,0\n", "inputs b\nx := a\ny := a"), "?b a _-;");
+}
+
+TEST(Table, NotesRowsWithoutALabelAndMergedSpellings) {
+  const auto table =
+      ReadTable({.content = "c,x\nunit,\nred,1\nＲｅｄ,0\nTotal,\n"}, ParseRules("x := c=red"));
+  EXPECT_EQ(table->rows.size(), 2);
+  EXPECT_EQ(table->vocabulary.size(), 1);
+  EXPECT_THAT(table->notes,
+              ElementsAre("row 2 is left out, as it has no label; 2 rows in all",
+                          "in column 'c', 'red' and 'Ｒｅｄ' count as the same value"));
 }
 
 TEST(Table, AnAttributeOfTheRulesStaysOne) {
@@ -99,7 +109,7 @@ TEST(Table, MessagesNameRowColumnAndNearestName) {
   EXPECT_THAT(Rows("light,größe,cup\n1,big,1,0\n"), HasSubstr("row 2 has 4 cells"));
   EXPECT_THAT(Rows("light,größe,cup\n1,big\n"), HasSubstr("row 2 has 2 cells"));
   EXPECT_THAT(Rows("light,größe,cup\n1,\"big,1\n0,big,0\n"), HasSubstr("2:1: a quote in this row"));
-  EXPECT_THAT(Rows("light,größe,cup\n"), HasSubstr("no rows"));
+  EXPECT_THAT(Rows("light,größe,cup\n"), HasSubstr("no labelled rows"));
   EXPECT_THAT(Rows("light,gr\xF6\xDF"
                    "e,cup\n"),
               HasSubstr("not UTF-8"));
