@@ -16,6 +16,7 @@ find_package(SQLite3 REQUIRED)
 emend_test(journal_test FOLDERS server/journal
   LINK emend_sessions emend_test_support PostgreSQL::PostgreSQL SQLite::SQLite3)
 emend_test(concurrency_test FOLDERS server/sessions LINK emend_sessions emend_oracle)
+emend_test(api_test FOLDERS proto server/api LINK emend_api emend_health emend_server emend_stubs)
 
 emend_test(learn_test FOLDERS engine/learn engine/oracle contract
            LINK emend_session emend_oracle emend_test_support)
@@ -24,3 +25,15 @@ emend_benchmark(questions SOURCES bench/questions.cc bench/plot.cc
                 LINK emend_session emend_oracle emend_test_support)
 emend_benchmark(pauses SOURCES bench/pauses.cc bench/pause_meter.cc
                 LINK emend_session emend_oracle emend_test_support)
+
+find_package(CLI11 REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
+find_package(nlohmann_json REQUIRED)
+emend_protos(ping_messages ROOT ${CMAKE_CURRENT_SOURCE_DIR}/bench/load FILES ping.proto)
+emend_protos(ping_stubs GRPC ROOT ${CMAKE_CURRENT_SOURCE_DIR}/bench/load FILES ping.proto)
+target_link_libraries(ping_stubs PUBLIC ping_messages gRPC::grpc++)
+set_target_properties(ping_messages ping_stubs PROPERTIES EXCLUDE_FROM_ALL ON)
+emend_sources(load_sources bench/load)
+emend_benchmark(load SOURCES ${load_sources} LINK emend_client emend_convert emend_oracle emend_text
+  emend_test_support ping_stubs CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+namespace emend::bench {
+
+// A server in a process of its own, so that its memory and its CPU time can be told from ours.
+class Child {
+ public:
+  // Returns once it has printed "grpc HOST:PORT".
+  explicit Child(std::vector<std::string> command);
+  ~Child();
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+
+  const std::string& address() const { return address_; }
+  double ResidentKb() const;
+  double CpuSeconds() const;
+
+ private:
+  pid_t pid_;
+  std::string address_;
+};
+
+}  // namespace emend::bench
