@@ -133,6 +133,27 @@ bool Belief::IsRefuted(const HornClause& clause) const {
                              [&](const KnownCase& each) { return Violates(each.atoms, clause); });
 }
 
+std::vector<FactId> Belief::SoleWitnesses(const Case& part, const Case& whole) const {
+  const std::vector<AtomId> atoms = part.Members();
+  std::vector<const KnownCase*> above;
+  Case always(whole.size(), true);
+  Case all_but_once = always;
+  for (const KnownCase& each : valid_) {
+    if (!HasAll(each.atoms, atoms)) continue;
+    above.push_back(&each);
+    all_but_once &= each.atoms;
+    all_but_once |= always;
+    always &= each.atoms;
+    if (all_but_once.IsSubsetOf(whole)) break;
+  }
+  const Case lacking_once = all_but_once - always - whole;
+  std::vector<FactId> witnesses;
+  for (const KnownCase* each : above) {
+    if (each->asked && !lacking_once.IsSubsetOf(each->atoms)) witnesses.push_back(each->fact);
+  }
+  return witnesses;
+}
+
 std::vector<AtomId> Belief::Generators(const Case& atoms, std::span<const AtomId> floor) {
   const std::vector<AtomId> members = atoms.Members();
   Case derivable(atoms.size());

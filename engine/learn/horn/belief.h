@@ -52,6 +52,8 @@ class Belief {
   // What the valid cases with these atoms have in common, if there are any.
   std::optional<Case> Ceiling(std::span<const AtomId> atoms) const;
   bool IsRefuted(const HornClause& clause) const;
+  // The answers that alone show, of some atom outside `whole`, that `part` does not imply it.
+  std::vector<FactId> SoleWitnesses(const Case& part, const Case& whole) const;
 
   // Few atoms of a set from which the rest follow, given a floor. The chainer's trail then has the
   // atoms that the floor does not give in an order where each comes after those that give it.

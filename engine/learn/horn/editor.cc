@@ -14,12 +14,19 @@ std::size_t SharedAtoms(const std::vector<AtomId>& a, const std::vector<AtomId>&
   return std::ranges::count_if(a, [&](AtomId atom) { return std::ranges::binary_search(b, atom); });
 }
 
+std::size_t Literals(const HornClause& clause) {
+  return clause.body.size() + (clause.head ? 1 : 0);
+}
+
 // By how many edits the list grows if `old` is turned into `wanted`, or nothing if a new rule is
 // the better way to say it. A rule that would be left with no effect is shortened at any price.
-std::optional<std::size_t> Price(const HornClause& old, bool dropped, const HornClause& wanted) {
+std::optional<std::size_t> Price(const HornClause& old, bool plain, bool dropped,
+                                 const HornClause& wanted) {
   const std::size_t shared = SharedAtoms(old.body, wanted.body);
   const std::size_t same_head = old.head == wanted.head ? 1 : 0;
-  const std::size_t edits = std::max(old.body.size(), wanted.body.size()) - shared + 1 - same_head;
+  const std::size_t edits =
+      plain ? std::max(Literals(old), Literals(wanted)) - shared - (old.head ? same_head : 0)
+            : std::max(old.body.size(), wanted.body.size()) - shared + 1 - same_head;
   if (dropped && (edits == 1 || (edits == 2 && shared + same_head >= 2))) return edits - 1;
   if (!dropped && Subsumes(wanted, old) && (same_head == 1 || edits == 1)) return edits;
   return std::nullopt;
@@ -93,7 +100,8 @@ class HornEditor::Matcher {
     const auto consider = [&](const std::vector<ClauseId>& ids) {
       for (const ClauseId id : ids) {
         if (reshaped_[clauses_[id].rule] || editor_.IsFixed(id)) continue;
-        const auto price = Price(clauses_[id].clause, dropped_[id], wanted);
+        const bool plain = IsPlainList(editor_.theory(), clauses_[id].rule);
+        const auto price = Price(clauses_[id].clause, plain, dropped_[id], wanted);
         if (price && (!nearest || std::pair(*price, id) < *nearest)) nearest.emplace(*price, id);
       }
     };
@@ -166,7 +174,7 @@ HornEditor::HornEditor(const Theory& theory)
     const HornClause& each = clause(id);
     for (const AtomId atom : each.body) mentions_[atom].push_back(id);
     if (each.head) mentions_[*each.head].push_back(id);
-    if (each.body.size() + (each.head ? 1 : 0) <= 1) mentions_.back().push_back(id);
+    if (Literals(each) <= 1) mentions_.back().push_back(id);
   }
 }
 

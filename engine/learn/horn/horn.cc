@@ -9,6 +9,7 @@
 #include "engine/learn/horn/horn.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -21,10 +22,31 @@ namespace {
 
 // After this many "don't know"s in a row, a search makes do with what it has.
 constexpr int kPatience = 4;
-// Signs that an invalid case may be a slip: refutations of what it implies, and atoms in a row that
-// could not be taken from it.
+// A case's label may be a slip after this many refutations of what the case implies, or if this
+// many atoms in a row cannot be taken from it.
 constexpr int kMostRefutations = 2;
 constexpr std::size_t kMostAtomsKept = 3;
+
+// Weighs the signs that an answer is a slip. One strong sign is enough to have it asked again at
+// first, but an oracle whose answers stand earns trust.
+class Doubts {
+ public:
+  static constexpr int kWeakSign = 1;
+  static constexpr int kStrongSign = 4;
+
+  // Whether it is now time to ask again.
+  bool Add(FactId fact, int sign) {
+    if (confirmed_.contains(fact)) return false;
+    signs_[fact] += sign;
+    if (signs_[fact] < kStrongSign * static_cast<int>(1 + confirmed_.size() / 2)) return false;
+    confirmed_.insert(fact);
+    return true;
+  }
+
+ private:
+  std::map<FactId, int> signs_;
+  std::set<FactId> confirmed_;
+};
 
 // How many atoms it has taken to make a body, or a set of heads. Some oracles give counterexamples
 // with no irrelevant atom, and searching those is a waste.
@@ -61,11 +83,12 @@ struct Reduction {
   std::vector<AtomId> needed;
   std::vector<AtomId> open;  // The next to try is the last.
   std::size_t kept_in_a_row = 0;
+  std::vector<FactId> grounds;  // The membership answers on which the smallest case's label rests.
 };
 
 struct Answer {
   Truth valid = Truth::kUnknown;
-  FactId fact = 0;  // Of an invalid case.
+  FactId fact = kNone;  // kNone if it follows from others.
 };
 
 class HornRun {
@@ -128,6 +151,7 @@ class HornRun {
     }
     if (suspects.empty()) {
       Reduction reduction;
+      if (invalid.asked) reduction.grounds.push_back(invalid.fact);
       reduction.smallest = std::move(invalid);
       co_await Reduce(&reduction, &bodies_);
       invalid = std::move(reduction.smallest);
@@ -138,25 +162,28 @@ class HornRun {
   }
 
   Task<void> Place(KnownCase invalid, std::optional<HornClause> guess) {
-    std::set<Case> harmless;
+    std::set<Case> seen;
     for (Gap& gap : belief_.gaps()) {
       Case shared = gap.invalid.atoms & invalid.atoms;
-      if (harmless.contains(shared) || IsHarmless(shared, invalid.atoms)) {
-        harmless.insert(std::move(shared));
-      } else if (shared == gap.invalid.atoms) {
-        const bool separate = co_await GuessIsComplete(&gap);
-        if (!separate) co_return;
-      } else if (shared == invalid.atoms) {
+      if (!seen.insert(shared).second) continue;
+      if (shared == invalid.atoms) {
         bodies_.Regret();
         gap = belief_.MakeGap(std::move(invalid), std::move(guess));
         co_return;
-      } else {
-        const Answer answer = co_await Ask(shared);
-        if (answer.valid != Truth::kFalse) continue;
-        bodies_.Regret();
-        gap = belief_.MakeGap({std::move(shared), answer.fact, true}, std::nullopt);
-        co_return;
       }
+      const bool harmless = IsHarmless(shared, invalid.atoms);
+      if (!harmless && shared == gap.invalid.atoms) {
+        const bool complete = co_await GuessIsComplete(&gap);
+        if (!complete) co_return;
+      } else if (!harmless) {
+        const Answer answer = co_await Ask(shared);
+        if (answer.valid == Truth::kFalse) {
+          bodies_.Regret();
+          gap = belief_.MakeGap({std::move(shared), answer.fact, true}, std::nullopt);
+          co_return;
+        }
+      }
+      co_await DoubtWitnesses(std::move(shared), &invalid.atoms);
     }
     belief_.gaps().push_back(belief_.MakeGap(std::move(invalid), std::move(guess)));
   }
@@ -165,6 +192,19 @@ class HornRun {
   bool IsHarmless(const Case& part, const Case& whole) const {
     const std::optional<Case> ceiling = belief_.Ceiling(part.Members());
     return ceiling && ceiling->IsSubsetOf(whole);
+  }
+
+  // A case that was wrongly called valid turns one missing rule into many, each with the same
+  // conditions and one more. That shows as one answer which alone keeps new gaps from old ones.
+  Task<void> DoubtWitnesses(Case shared, const Case* whole) {
+    const bool close = 3 * shared.Count() >= 2 * whole->Count();
+    const int sign = close ? Doubts::kStrongSign : Doubts::kWeakSign;
+    const std::vector<FactId> witnesses = belief_.SoleWitnesses(shared, *whole);
+    for (const FactId witness : witnesses) co_await Doubt(witness, sign);
+  }
+
+  Task<void> Doubt(FactId fact, int sign) {
+    if (doubts_.Add(fact, sign)) co_await teacher_->Confirm(fact);
   }
 
   // A new invalid case lies above a gap, whose guess may thus say too little. If so, it is given
@@ -183,7 +223,7 @@ class HornRun {
   Task<void> SettleHeads(Gap* gap) {
     gap->heads_settled = true;
     if (gap->refutations >= kMostRefutations && gap->invalid.asked) {
-      co_await teacher_->Confirm(gap->invalid.fact);
+      co_await Doubt(gap->invalid.fact, Doubts::kStrongSign);
     }
     if (gap->refutations >= kMostRefutations) heads_.Regret();
     if (!gap->ceiling || !heads_.IsWorthSearching(gap->end_clause - gap->first_clause)) co_return;
@@ -192,6 +232,7 @@ class HornRun {
     }
     Reduction reduction;
     reduction.smallest.atoms = *gap->ceiling;
+    reduction.grounds = belief_.SoleWitnesses(gap->invalid.atoms, *gap->ceiling);
     reduction.valid = true;
     reduction.needed = gap->invalid.atoms.Members();
     co_await Reduce(&reduction, &heads_);
@@ -217,10 +258,10 @@ class HornRun {
       if (gone) continue;
       co_await KeepOneOf(search, group);
       ++kept;
-      if (++search->kept_in_a_row == kMostAtomsKept && search->smallest.asked && !search->valid &&
-          search->open.size() >= kMostAtomsKept) {
-        co_await teacher_->Confirm(search->smallest.fact);
+      if (++search->kept_in_a_row < kMostAtomsKept || search->open.size() < kMostAtomsKept) {
+        continue;
       }
+      for (const FactId fact : search->grounds) co_await Doubt(fact, Doubts::kStrongSign);
     }
     experience->Record(kept, search->smallest.atoms.Count() < size_before);
   }
@@ -246,6 +287,7 @@ class HornRun {
       if (answer.valid != ToTruth(search->valid)) co_return false;
       search->smallest = {std::move(smaller), answer.fact, true};
       search->kept_in_a_row = 0;
+      search->grounds.assign(answer.fact == kNone ? 0 : 1, answer.fact);
     }
     search->open.resize(rest);
     co_return true;
@@ -257,6 +299,7 @@ class HornRun {
   Experience bodies_{3};
   Experience heads_{1};
   int unanswered_ = 0;
+  Doubts doubts_;
 };
 
 Task<Outcome> Run(Problem problem, Teacher* teacher) {

@@ -36,8 +36,7 @@ void RuleDraft::Reshape(NodeId branch, const HornClause& wanted) {
   for (const AtomId atom : wanted.body) require(atom, false);
   if (wanted.head) require(*wanted.head, true);
 
-  // Only in a plain list of literals may a head take the place of a condition, or the reverse.
-  const bool plain = theory_->node(theory_->rules()[rule_].root).op == Op::kOr;
+  const bool plain = IsPlainList(*theory_, rule_);
   for (const Disjunct& old : present) {
     if (Has(wanted, old)) continue;
     auto successor = std::ranges::find(lacking, old.positive, &Disjunct::positive);

@@ -7,6 +7,12 @@
 
 namespace emend {
 
+// Whether the rule is spelled `!a | !b | c`. Only then may a head take the place of a condition, or
+// the reverse.
+inline bool IsPlainList(const Theory& theory, RuleId rule) {
+  return theory.node(theory.rules()[rule].root).op == Op::kOr;
+}
+
 // One of the user's Horn rules while it is being edited, in whichever way it is spelled. Its
 // clauses are named by their branches, as in HornRule.
 class RuleDraft {
