@@ -14,6 +14,8 @@ add_subdirectory(proto)
 add_subdirectory(server)
 add_subdirectory(client)
 
+include(cmake/package.cmake)
+
 if(EMEND_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -16,7 +16,10 @@ emend_library(emend_client_io FOLDERS io
 emend_library(emend_client_oracles FOLDERS oracles
   PUBLIC emend_client_io emend_oracle PRIVATE nlohmann_json::nlohmann_json)
 
-# The only target that links both the server and the client.
+# Only the test server and the program link both the server and the client.
+emend_library(emend_test_server FOLDERS test_server
+  PUBLIC emend_client PRIVATE emend_convert emend_server)
+
 emend_sources(cli_sources cli)
 add_executable(emend ${cli_sources})
 target_compile_options(emend PRIVATE ${EMEND_WARNINGS})
@@ -25,3 +28,5 @@ target_link_libraries(emend PRIVATE emend_client_oracles emend_server emend_sess
 # Parsing flags takes no time however it is compiled, and optimising CLI11 is slow.
 set_source_files_properties(cli/arguments.cc PROPERTIES COMPILE_OPTIONS -O0
   COMPILE_DEFINITIONS EMEND_VERSION="${PROJECT_VERSION}")
+# Building the program builds all that is installed.
+add_dependencies(emend emend_test_server)
