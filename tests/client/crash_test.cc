@@ -1,0 +1,242 @@
+// Real servers that are killed while sessions run: alone, and as replicas behind HAProxy.
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+#include <netinet/in.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+#include <random>
+#include <thread>
+
+#include "client/io/descriptor.h"
+#include "client/io/files.h"
+#include "client/io/line_reader.h"
+#include "tests/client/exercise.h"
+#include "tests/client/scratch_folder.h"
+#include "tests/support/postgres.h"
+
+namespace emend::client {
+namespace {
+
+constexpr auto kLongEnough = std::chrono::seconds(60);
+
+// A shell command that is killed when this goes.
+class Daemon {
+ public:
+  explicit Daemon(const std::string& command) {
+    const std::string line = "exec env " + command;
+    std::array<int, 2> ends{};
+    EXPECT_EQ(pipe2(ends.data(), O_CLOEXEC), 0);
+    output_ = Descriptor(ends[0]);
+    const Descriptor writing(ends[1]);
+    pid_ = fork();
+    if (pid_ != 0) return;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    dup2(writing.get(), STDOUT_FILENO);
+    execl("/bin/sh", "sh", "-c", line.c_str(), nullptr);
+    _exit(127);
+  }
+  ~Daemon() {
+    kill(pid_, SIGKILL);
+    waitpid(pid_, nullptr, 0);
+  }
+
+  // Waits until `emend serve` says where it listens.
+  std::string Address() const {
+    const std::string line = LineReader(output_.get(), {}).Read(kLongEnough).value();
+    return line.substr(line.find(' ') + 1);
+  }
+
+ private:
+  pid_t pid_;
+  Descriptor output_;
+};
+
+std::string Serve(const std::string& address, const std::string& flags) {
+  return fmt::format(R"("$EMEND" serve --listen {} --log-level off {})", address, flags);
+}
+
+// Below the range from which the system picks ports, so that no other test is given it meanwhile.
+std::string FreeAddress() {
+  for (std::random_device random;;) {
+    const std::uint16_t port = 10'000 + random() % 10'000;
+    const Descriptor probe(socket(AF_INET, SOCK_STREAM, 0));
+    const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
+    if (bind(probe.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0) {
+      return fmt::format("127.0.0.1:{}", port);
+    }
+  }
+}
+
+template <typename Condition>
+bool Eventually(Condition holds) {
+  const auto deadline = std::chrono::steady_clock::now() + kLongEnough;
+  while (!holds()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  return true;
+}
+
+struct Finished {
+  std::unique_ptr<Exercise> exercise;
+  ErrorOr<v1::Session> session;
+};
+
+TEST(CrashTest, SigkillLosesNoAnswerAndRepeatsNoQuestion) {
+  constexpr int kKills = 50;
+  constexpr int kClients = 4;
+  const unsigned seed = std::random_device()();
+  SCOPED_TRACE(fmt::format("seed {}", seed));
+  const ScratchFolder folder;
+  const std::string command = Serve(FreeAddress(), "--http off --journal " + folder / "journal.db");
+  std::optional<Daemon> server(command);
+  const Connection connection = Connection::Open({.address = server->Address()}).value();
+
+  std::atomic<int> answers = 0;
+  std::array<std::vector<Finished>, kClients> finished;
+  std::vector<std::jthread> clients;
+  clients.reserve(kClients);
+  for (int client = 0; client < kClients; ++client) {
+    clients.emplace_back([&, client](const std::stop_token& stop) {
+      for (unsigned round = 0; !stop.stop_requested(); ++round) {
+        auto exercise = std::make_unique<Exercise>(seed + round * kClients + client);
+        exercise->before_sending = [&](const v1::Session&, v1::Answer&) {
+          ++answers;
+          return ErrorOr<void>();
+        };
+        auto session = exercise->Run(connection);
+        finished[client].push_back({std::move(exercise), std::move(session)});
+      }
+    });
+  }
+
+  std::mt19937 random(seed);
+  for (int kill = 0; kill < kKills; ++kill) {
+    const int before = answers;
+    EXPECT_TRUE(Eventually([&] { return answers > before; }));
+    std::this_thread::sleep_for(std::chrono::microseconds(random() % 10'000));
+    server.emplace(command);
+    server->Address();
+  }
+  for (std::jthread& client : clients) client.request_stop();
+  clients.clear();
+
+  server.emplace(command);  // What is checked comes from the journal.
+  for (const auto& each : finished) {
+    for (const auto& [exercise, session] : each) {
+      exercise->ExpectNothingLostOrRepeated(connection, session);
+    }
+  }
+  EXPECT_GT(answers, kKills);
+}
+
+// Two replicas on PostgreSQL, behind HAProxy with the configuration that deploy/ ships.
+class FailoverTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    ASSERT_EQ(std::system(fmt::format("cd {} && openssl req -x509 -nodes -days 1 -newkey ec "
+                                      "-pkeyopt ec_paramgen_curve:P-256 -subj /CN=emend "
+                                      "-addext subjectAltName=IP:127.0.0.1 -keyout key.pem "
+                                      "-out cert.pem 2>log && cat cert.pem key.pem >both.pem",
+                                      folder_ / "")
+                              .c_str()),
+              0);
+    std::string settings = fmt::format("PROXY_GRPC={} PROXY_HTTP={} PROXY_CERTIFICATE={}", front_,
+                                       page_, folder_ / "both.pem");
+    for (std::size_t i = 0; i < replicas_.size(); ++i) {
+      const std::string http = FreeAddress();
+      commands_[i] =
+          Serve(FreeAddress(), fmt::format("--http {} --behind-proxy --token {} --journal {}", http,
+                                           token_, database_.url()));
+      replicas_[i].emplace(commands_[i]);
+      settings += fmt::format(" REPLICA_{0}_GRPC={1} REPLICA_{0}_HTTP={2}", i + 1,
+                              replicas_[i]->Address(), http);
+    }
+    proxy_.emplace(settings + " /usr/sbin/haproxy -db -f deploy/haproxy.cfg");
+    const ConnectionOptions options{
+        .address = front_, .token = token_, .ca_pem = ReadFile(folder_ / "cert.pem")->content};
+    ASSERT_TRUE(Eventually([&] { return (connection_ = Connection::Open(options)).has_value(); }))
+        << connection_.error().message();
+  }
+
+  int HttpsStatus(const std::string& path) const {
+    const std::string line = fmt::format(
+        "printf 'GET {} HTTP/1.1\\r\\nHost: {}\\r\\nConnection: close\\r\\n\\r\\n' | "
+        "openssl s_client -quiet -connect {} -CAfile {} >{} 2>/dev/null",
+        path, page_, page_, folder_ / "cert.pem", folder_ / "response");
+    std::ignore = std::system(line.c_str());
+    const std::string response = ReadFile(folder_ / "response")->content;
+    return std::stoi(response.substr(response.find(' ')));
+  }
+
+  const ScratchFolder folder_;
+  const std::string token_ = NewSessionId();
+  const std::string front_ = FreeAddress();
+  const std::string page_ = FreeAddress();
+  Postgres database_;
+  std::array<std::string, 2> commands_;
+  std::array<std::optional<Daemon>, 2> replicas_;
+  std::optional<Daemon> proxy_;
+  ErrorOr<Connection> connection_ = Failure("", "");
+};
+
+TEST_F(FailoverTest, FiftySessionsOutliveAReplicaAndTheDatabase) {
+  constexpr int kSessions = 50;
+  // Every session waits at these questions, so that each fault hits all of them in mid-course.
+  constexpr std::array kStages = {1, 3};
+  std::array<std::atomic<int>, 2> arrived{};
+  std::atomic<int> released = 0;
+  std::atomic<int> outages = 0;
+  std::vector<Finished> finished(kSessions);
+  std::vector<std::jthread> clients;
+  clients.reserve(kSessions);
+  for (unsigned seed = 0; seed < kSessions; ++seed) {
+    clients.emplace_back([&, seed] {
+      auto exercise = std::make_unique<Exercise>(seed);
+      exercise->before_sending = [&](const v1::Session&, v1::Answer&) {
+        for (int stage = 0; stage < std::ssize(kStages); ++stage) {
+          if (exercise->asked != kStages[stage]) continue;
+          ++arrived[stage];
+          EXPECT_TRUE(Eventually([&] { return released > stage; }));
+        }
+        return ErrorOr<void>();
+      };
+      auto session =
+          exercise->Run(*connection_, {.on_outage = [&](const v1::Error&) { ++outages; }});
+      finished[seed] = {std::move(exercise), std::move(session)};
+    });
+  }
+
+  EXPECT_TRUE(Eventually([&] { return arrived[0] == kSessions; }));
+  EXPECT_EQ(HttpsStatus("/"), 200);
+  EXPECT_EQ(HttpsStatus("/metrics"), 404);
+  ++released;
+  replicas_[0].reset();
+
+  EXPECT_TRUE(Eventually([&] { return arrived[1] == kSessions; }));
+  const int after_replica = outages;
+  EXPECT_GT(after_replica, 0);
+  database_.Crash();
+  ++released;
+  EXPECT_TRUE(Eventually([&] { return outages > after_replica; }));
+  database_.Start();
+  clients.clear();
+
+  // What is checked comes from the database, through a replica that has seen none of it.
+  replicas_[1].reset();
+  replicas_[0].emplace(commands_[0]);
+  for (const auto& [exercise, session] : finished) {
+    exercise->ExpectNothingLostOrRepeated(*connection_, session);
+  }
+}
+
+}  // namespace
+}  // namespace emend::client

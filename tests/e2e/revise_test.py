@@ -1,0 +1,192 @@
+"""emend revise against a target and a table: the report, --output and bad input."""
+
+import shlex
+import unittest
+
+from harness import CUP, CUP_TARGET, ProgramTest, read_until, session_in
+
+
+class TargetTest(ProgramTest):
+    def test_the_main_job_prints_a_diff_and_its_reasons(self) -> None:
+        text = self.emend(CUP_TARGET).stdout
+        self.assertIn("- cup := stable & liftable & open_vessel & white\n", text)
+        self.assertIn("+ cup := stable & liftable & open_vessel\n", text)
+        self.assertIn("- graspable := has_spout\n", text)
+        self.assertRegex(text, r"because of f\d+: cup = yes when just has_bottom")
+        self.assertRegex(text, r"Asked: +\d+ questions")
+        self.assertRegex(text, r"Basis: +proved")
+        self.assertFalse((self.folder / "state").exists(), "nobody answered, so nothing is kept")
+
+    def test_every_example_is_repaired_in_its_fewest_edits(self) -> None:
+        for name, edits in {"cup": 2, "loan": 2, "bike": 3, "checksum": 2}.items():
+            with self.subTest(name):
+                before = self.read(f"{name}.rules")
+                report = self.report(f"revise {name}.rules --target {name}-correct.rules -o out")
+                self.assertEqual((report["state"], report["basis"]), ("succeeded", "proved"))
+                self.assertIn(len(report["edits"]), range(1, edits + 1))
+                self.assertTrue(all(edit["facts"] and edit["text"] for edit in report["edits"]))
+                self.assert_equivalent("out", f"{name}-correct.rules")
+                self.assertEqual(self.read(f"{name}.rules"), before)
+
+    def test_a_correct_file_costs_one_question(self) -> None:
+        report = self.report("revise cup-correct.rules --target cup-correct.rules -o out")
+        counts = {"membership": 0, "equivalence": 1, "derivation": 0, "hint": 0}
+        self.assertEqual((report["questions"], report["edits"]), (counts, []))
+        self.assertEqual(self.read("out"), self.read("cup-correct.rules"))
+
+    def test_the_target_answers_questions_about_clauses(self) -> None:
+        for algorithm, kind in {"derivations": "derivation", "hints": "hint"}.items():
+            report = self.report(
+                f"revise bike.rules --target bike-correct.rules --algorithm {algorithm} -o out")
+            self.assertGreater(report["questions"][kind], 0)
+            self.assert_equivalent("out", "bike-correct.rules")
+
+    def test_the_target_brings_inputs_of_its_own_in_any_order(self) -> None:
+        self.write("a.rules", "out := a & b\n")
+        self.write("b.rules", "unused := z\nout := colour=red & b & a\n")
+        self.emend("revise a.rules --target b.rules -o out")
+        self.assertIn("out := a & b & colour=red\n", self.read("out"))
+
+    def test_assumed_away_differences_need_no_edit(self) -> None:
+        self.write("a.rules", "out := a & b\nassume a -> b\n")
+        self.write("b.rules", "out := a\n")
+        self.assertEqual(self.report("revise a.rules --target b.rules")["edits"], [])
+
+    def test_an_edit_does_not_change_which_cases_can_occur(self) -> None:
+        self.write("a.rules", "outputs out\nout := a & b\nassume out -> c\n")
+        self.write("b.rules", "out := a\n")
+        self.emend("revise a.rules --target b.rules -o out")
+        self.assertIn("out := a\n", self.read("out"))
+
+    def test_a_target_outside_a_named_learners_class_is_stuck(self) -> None:
+        self.write("a.rules", "out := a & b\n")
+        self.write("b.rules", "out := a ^ b\n")
+        line = "revise a.rules --target b.rules --algorithm read-once"
+        self.assertRegex(self.emend(line, 1).stdout, r"^STUCK: (.|\n)*\n  f\d+ +out = ")
+        report = self.report(line, 1)
+        self.assertEqual((report["state"], report["basis"]), ("stuck", None))
+
+    def test_a_long_line_is_cut_down_to_its_change(self) -> None:
+        terms = [f"x{i}" for i in range(1000)]
+        self.write("a.rules", "out := " + " ^ ".join(terms))
+        self.write("b.rules", "out := " + " ^ ".join(terms[:500] + terms[501:]))
+        lines = self.emend("revise a.rules --target b.rules").stdout.splitlines()
+        self.assertLess(max(map(len, lines)), 300)
+        self.assertRegex(lines[2], r"^- out := x0 .* \.\.\. .* x499 \^ x500 \^ x501 .*\.\.\.$")
+        self.assertRegex(lines[3], r"^\+ out := x0 .* \.\.\. .* x499 \^ x501 .*\.\.\.$")
+
+    def test_a_budget_ends_marked_and_can_be_raised_or_lifted(self) -> None:
+        done = self.emend(f"{CUP_TARGET} --max-questions 2", 1)
+        self.assertRegex(done.stdout, r"^UNFINISHED: (.|\n)*Basis: +none")
+        resume = done.stderr.splitlines()[-1].removeprefix("  emend ")
+        report = self.report(f"{resume} --max-questions 1", 1)
+        self.assertEqual(report["trouble"]["reason"], "OUT_OF_QUESTIONS")
+        self.assertEqual(sum(report["questions"].values()), 3)
+        self.assertEqual(self.report(resume)["questions"], self.report(CUP_TARGET)["questions"])
+
+
+class TableTest(ProgramTest):
+    FIT = "revise loan.rules --examples loan-decisions.csv"
+
+    def test_a_table_alone_is_fitted(self) -> None:
+        report = self.report(f"{self.FIT} --folds 4 -o out")
+        self.assertEqual((report["basis"], sum(report["questions"].values())), ("examples", 0))
+        fit = report["fit"]
+        self.assertEqual((fit["errors_before"], fit["errors_after"], fit["folds"]), (11, 0, 4))
+        self.emend("check out --examples loan-decisions.csv")
+
+    def test_a_wrong_row_is_listed_unless_every_row_is_demanded(self) -> None:
+        self.write("a.rules", "out := a\n")
+        self.write("t.csv", "a,out\n" + "1,1\n0,0\n" * 5 + "1,0\n")
+        self.assertIn("Still wrong: row 12.", self.emend("revise a.rules --examples t.csv").stdout)
+        self.assertIn("STUCK", self.emend("revise a.rules --examples t.csv --exact", 1).stdout)
+
+    def test_beside_an_oracle_the_table_answers_first(self) -> None:
+        target = "--target loan-correct.rules"
+        alone = self.report(f"revise loan.rules {target}")["questions"]
+        beside = self.report(f"{self.FIT} {target}")["questions"]
+        self.assertLess(sum(beside.values()), sum(alone.values()))
+
+
+class OutputTest(ProgramTest):
+    def test_a_bad_output_is_refused_before_any_question(self) -> None:
+        (self.folder / "link").symlink_to("cup.rules")
+        before = self.read("cup.rules")
+        for output, cause in {
+            "cup.rules": "over the input", "./link": "over the input", ".": "Is a directory",
+            "missing/out": "cannot write missing/out: No such file",
+        }.items():
+            self.assertNotIn("Question", self.fails(f"{CUP} --output {output}", 2, cause))
+        self.fails(f"{CUP_TARGET} --output cup-correct.rules", 2, "over the input")
+        self.assertEqual(self.read("cup.rules"), before)
+
+    def test_resuming_does_not_write_over_the_input_either(self) -> None:
+        session = session_in(self.emend(CUP, 1, "quit\n").stderr)
+        self.fails(f"resume {session} --output cup.rules", 2, "over the input")
+
+    def test_a_folder_that_went_away_meanwhile_costs_nothing(self) -> None:
+        (self.folder / "results").mkdir()
+        run = self.start(f"{CUP} --output results/out")
+        read_until(run.stderr, "on cases: ")
+        (self.folder / "results").rmdir()
+        run.communicate("y\n")
+        self.assertEqual(self.read("results/out"), self.read("cup.rules"))
+
+    def test_a_write_that_fails_leaves_the_old_file(self) -> None:
+        self.write("out", "old")
+        self.write("cup.rules", self.read("cup.rules") + "# padding\n" * 200)
+        done = self.shell("sh", "-c", f'ulimit -f 1; "$EMEND" {CUP_TARGET} -o out', status=2)
+        self.assertIn("cannot write out", done.stderr)
+        self.assertIn("2 edits", done.stdout)
+        self.assertEqual(self.read("out"), "old")
+        self.assertEqual(list(self.folder.glob(".*")), [])
+
+    def test_a_replaced_file_keeps_its_permissions(self) -> None:
+        (self.folder / "out").touch(0o600)
+        self.emend(f"{CUP_TARGET} -o out")
+        self.assertEqual((self.folder / "out").stat().st_mode & 0o777, 0o600)
+
+    def test_a_result_that_cannot_be_printed_is_a_failure(self) -> None:
+        self.shell("sh", "-c", f'"$EMEND" {CUP_TARGET} --json >/dev/full', status=2)
+
+
+class BadInputTest(ProgramTest):
+    def test_each_mistake_is_named(self) -> None:
+        self.write("broken.rules", "a := b\nc := d & & e\n")
+        with open(self.folder / "huge.rules", "wb") as huge:
+            huge.truncate(65 << 20)
+        for line, cause in {
+            "": "Usage",
+            "sessions": "Usage",
+            "revize cup.rules": "did you mean 'revise'",
+            "revise": "FILE is required",
+            "revise nothing.rules": "cannot read nothing.rules: No such file",
+            "revise huge.rules": "limit of 64 MiB",
+            "revise broken.rules": r"broken.rules:2:10: .*\n.*c := d & & e",
+            f"{CUP} --target broken.rules": "broken.rules:2:10",
+            f"{CUP} --target loan.rules": "only cup.rules has cup, and only loan.rules has approve",
+            f"{CUP} --target ''": "--target: is empty",
+            f"{CUP} --algoritm horn": "did you mean '--algorithm'",
+            f"{CUP} --algorithm magic": "no algorithm 'magic'",
+            f"{CUP} --format yaml": "yaml",
+            f"{CUP} --max-questions -1": "not a whole number",
+            f"{CUP} --exact": "give --examples",
+            f"{CUP_TARGET} --web": "excludes",
+            f"{CUP} --server localhost": "HOST:PORT",
+            "resume " + "x" * 26: "no session",
+            f"{CUP} --algorithm \udcff": r"no algorithm '\\xff'",
+        }.items():
+            with self.subTest(line):
+                self.assertNotIn("emend resume", self.fails(line, 2, cause).replace("Usage", ""))
+
+    def test_text_cannot_steer_the_terminal(self) -> None:
+        name = "a\x1b[2J\u202e.rules"
+        self.write(name, self.read("cup.rules"))
+        text = self.emend(f"revise {shlex.quote(name)} --target cup-correct.rules").stdout
+        self.assertIn(r"a\x1b[2J\u202e.rules", text)
+        self.fails("revise '\x1b[2J'", 2, r"cannot read \\x1b\[2J")
+        self.fails("'--\x1b[2J'", 2, r"expect '--\\x1b\[2J")
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,146 @@
+"""A person at the terminal, and the same corrections through `emend sessions`."""
+
+import os
+import pty
+import re
+import subprocess
+import unittest
+
+from harness import CUP, CUP_TARGET, EMEND, ProgramTest, oracle, read_until, session_in
+
+CUP_BUT_WHITE = "has_bottom flat_bottom light has_handle hollow opens_upward"
+# Rejects the rules with a cup that is not white, which becomes f1.
+COUNTEREXAMPLE = f"n\n{CUP_BUT_WHITE}\ny\n"
+
+
+class PromptTest(ProgramTest):
+    def talk(self, typed: str, line: str = CUP) -> str:
+        return self.emend(line, 1, typed + "quit\n").stderr
+
+    def test_a_whole_session(self) -> None:
+        self.write("a.rules", "admit := adult & necktie\n")
+        run = self.start("revise a.rules --algorithm read-once -o out")
+        assert run.stdin
+        run.stdin.write("n\nadult\ny\n")
+        run.stdin.flush()
+        shown = read_until(run.stderr, "Question 2") + read_until(run.stderr, "?")
+        while "Are the rules right with" not in shown[-40:]:
+            case = shown.rpartition("Question")[2]
+            run.stdin.write("y\n" if re.search(r"\n  yes +adult", case) else "n\n")
+            run.stdin.flush()
+            shown += read_until(run.stderr, "Question") + read_until(run.stderr, "?")
+        self.assertIn("The rules say admit = no.\n    line 1 fails: ", shown)
+        self.assertIn("- admit := adult & necktie\n+ admit := adult\n", shown)
+        self.assertRegex(run.communicate("y\n")[0], "Basis: +accepted")
+        self.assertIn("admit := adult\n", self.read("out"))
+
+    def test_slips_in_a_typed_case_are_explained_and_cost_no_question(self) -> None:
+        typed = "n\nadlut\ncredit=great\nhas_pension\n? pension\nnone\naprove\n\n\n"
+        text = self.talk(typed, "revise loan.rules")
+        for expected in (
+            "no input 'adlut'; did you mean 'adult'?", "its values are good, fair and poor",
+            "assumes that this case cannot occur", "inputs   has_pension", "no output 'aprove'",
+            "this is no counterexample",
+        ):
+            self.assertIn(expected, text)
+        self.assertNotIn("Question 2", text)
+
+    def test_only_the_wrong_outputs_of_a_counterexample_are_recorded(self) -> None:
+        text = self.talk("n\nadult credit=good\nrefer\nhistory\n", "revise loan.rules")
+        self.assertRegex(text, "f1 +refer = yes when just credit=good and adult hold")
+
+    def test_a_thousand_inputs_take_a_few_lines(self) -> None:
+        self.write("a.rules", "out := " + " & ".join(f"x{i}" for i in range(1000)))
+        text = self.talk("t\ny\ncase x99\n", "revise a.rules")
+        second = text.split("Question ")[3]
+        self.assertRegex(second, r"\n  changed +x\d+ = ")
+        self.assertRegex(second, r"x990, x991")
+        self.assertLess(len(text), 2500)
+
+    def test_undo_brings_the_question_back(self) -> None:
+        text = self.talk(f"undo\n{COUNTEREXAMPLE}undo\nhistory\n")
+        self.assertIn("no answer to take back", text)
+        self.assertEqual(re.findall(r"Question (\d)", text)[:2], ["1", "2"])
+        self.assertEqual(text.count("right as they stand?"), 4)
+        self.assertIn("No facts yet", text)
+
+    def test_amend_retract_export_import_and_restart(self) -> None:
+        text = self.talk(
+            f"{COUNTEREXAMPLE}export facts.csv\nexport cup.rules\namend f1 no\namend f9 no\n"
+            "amend f1 perhaps\nretract f1\nimport facts.csv\nrestart magic\nrestart search\n"
+            "amend\nhistory\n", f"{CUP} --author 'first labeller'")
+        self.assertRegex(text, "(?s)" + ".*".join([
+            "Wrote facts.csv", "cup.rules exists already", "Amended f1: cup = no", "no fact f9",
+            "'perhaps' is no label", "Retracted f1", "Imported 1 new fact", "no algorithm 'magic'",
+            "Restarted with search", "amend FACT VALUE", r"cup = yes when .*\[first labeller, ",
+        ]))
+
+    def test_clauses_are_sentences(self) -> None:
+        self.write("a.rules", "inputs a, b, c\n")
+        text = self.talk("n\na b\na & b -> c\ny\nn\nd\n?\n", "revise a.rules --algorithm hints")
+        for expected in ("write conditions, then `->`", "whenever a and b hold, so does c",
+                         "Does one rule alone say so", "no input 'd'"):
+            self.assertIn(expected, text)
+
+    def test_without_a_person_it_says_who_else_could_answer(self) -> None:
+        self.fails(CUP, 3, "(?s)nobody is there to answer.*--oracle.*emend resume")
+
+    def test_a_terminal_gets_progress_and_a_pipe_none(self) -> None:
+        slow = "read q; read go <gate; echo '{\"accept\": true}'"
+        os.mkfifo(self.folder / "gate")
+        ours, theirs = pty.openpty()
+        with subprocess.Popen(
+            [EMEND, "revise", "cup.rules", "--oracle", slow], cwd=self.folder, text=True,
+            env=self.env | {"TERM": "xterm"}, stdout=subprocess.PIPE, stderr=theirs,
+        ) as run, open(ours) as screen:
+            os.close(theirs)
+            read_until(screen, "0 questions answered, 0 edits found; waiting for an answer")
+            self.write("gate", "\n")
+            self.assertNotIn("\x1b", run.communicate()[0])
+        self.assertEqual(run.returncode, 0)
+
+
+class SessionsTest(ProgramTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.session = session_in(self.emend(CUP, 1, f"{COUNTEREXAMPLE}quit\n").stderr)
+
+    def labels(self) -> list[object]:
+        return [fact["label"] for fact in self.report(f"sessions show {self.session}")["facts"]]
+
+    def test_list_and_show(self) -> None:
+        listing = self.emend("sessions list").stdout
+        self.assertRegex(listing, rf"\n{self.session} +waiting .* 1  cup.rules")
+        self.assertRegex(self.emend(f"sessions show {self.session}").stdout, "f1 +cup = yes when")
+
+    def test_corrections(self) -> None:
+        self.emend(f"sessions export {self.session} -o facts.csv")
+        steps: list[tuple[str, list[object]]] = [
+            ("amend {} f1 cup=no", [{"cup": False}]), ("undo {}", [{"cup": True}]),
+            ("amend {} f1 unknown", [{}]), ("retract {} f1", []),
+            ("import {} facts.csv", [{"cup": True}]),
+        ]
+        for command, labels in steps:
+            self.emend("sessions " + command.format(self.session))
+            self.assertEqual(self.labels(), labels, command)
+        self.fails(f"sessions retract {self.session} f7", 2, "no fact f7")
+
+    def test_exported_facts_are_a_regression_test(self) -> None:
+        self.emend(f"resume {self.session} {oracle()} -o out")
+        self.write("facts.csv", self.emend(f"sessions export {self.session}").stdout)
+        self.emend("check out --examples facts.csv")
+        self.emend("check cup.rules --examples facts.csv", 1)
+        again = self.report(f"{CUP_TARGET} --examples facts.csv")
+        self.assertEqual(sum(again["questions"].values()), 1)
+
+    def test_cancel_restart_and_delete(self) -> None:
+        self.emend(f"sessions cancel {self.session}")
+        self.assertIn("CANCELLED", self.emend(f"resume {self.session}", 1).stdout)
+        self.emend(f"sessions restart {self.session} --algorithm search")
+        self.assertEqual(self.report(f"resume {self.session} {oracle()}")["algorithm"], "search")
+        self.emend(f"sessions delete {self.session}")
+        self.fails(f"sessions show {self.session}", 2, "no session")
+
+
+if __name__ == "__main__":
+    unittest.main()
