@@ -40,6 +40,7 @@ export interface Snapshot {
 
 const POLL_SECONDS = 25; // Proxies often drop a request that is silent for 30.
 const CALL_TIMEOUT_MS = 40_000;
+const POLL_AGAIN_MS = 1500;
 const SHOW_WITHOUT_FACTS_MS = 400;
 
 function backOff(failures: number): Promise<void> {
@@ -131,6 +132,15 @@ export class LiveSession {
     this.listener?.(this.snapshot);
   }
 
+  /** If the poll does not bring it soon, its connection may have died without a word. */
+  private expect(changed?: Session): void {
+    const revision = changed?.revision ?? 0n;
+    this.awaitedRevision = revision;
+    setTimeout(() => {
+      if ((this.snapshot.session?.revision ?? 0n) < revision) this.poll.abort();
+    }, POLL_AGAIN_MS);
+  }
+
   private async follow(): Promise<void> {
     let failures = 0;
     let known: Session | undefined;
@@ -190,7 +200,7 @@ export class LiveSession {
     for (let answer = this.outbox.first; answer && this.listener; answer = this.outbox.first) {
       try {
         await this.send(answer);
-        if (failures > 0) this.poll.abort(); // Its connection may have died without a word.
+
         failures = 0;
       } catch (thrown) {
         const problem = toProblem(thrown);
@@ -207,7 +217,7 @@ export class LiveSession {
     try {
       const request = { sessionId: this.id, answer };
       const reply = await this.api.answerQuestion(request, { timeoutMs: CALL_TIMEOUT_MS });
-      this.awaitedRevision = reply.session?.revision ?? 0n;
+      this.expect(reply.session);
       if (reply.receipt?.notice) outcome.notice = { text: reply.receipt.notice, tone: "news" };
     } catch (thrown) {
       const problem = toProblem(thrown);
@@ -229,7 +239,7 @@ export class LiveSession {
     this.update({ notice: undefined, overtaken: false });
     let notice: Snapshot["notice"] = { text: done, tone: "news" };
     try {
-      this.awaitedRevision = (await call({ timeoutMs: CALL_TIMEOUT_MS })).session?.revision ?? 0n;
+      this.expect((await call({ timeoutMs: CALL_TIMEOUT_MS })).session);
     } catch (thrown) {
       notice = { text: `That did not go through: ${toProblem(thrown).message}`, tone: "refusal" };
     }

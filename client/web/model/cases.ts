@@ -1,4 +1,4 @@
-import { type Case, type Input, type Label, Truth } from "../api/messages";
+import { type Case, type Input, type Label, type Signature, Truth } from "../api/messages";
 
 /** Of an attribute: one of its values, or false for none of them. */
 export type Value = boolean | string;
@@ -41,6 +41,12 @@ export function atomsOf(inputs: Input[]): string[] {
   return inputs.flatMap(({ name, values }) =>
     values.length > 0 ? values.map((value) => `${name}=${value}`) : [name],
   );
+}
+
+/** These names are keys of maps, and protobuf-es drops this one key from a map without a word. */
+export function hasUnusableName({ inputs, outputs }: Signature): boolean {
+  const attributes = inputs.filter(({ values }) => values.length > 0).map(({ name }) => name);
+  return [...attributes, ...outputs].includes("__proto__");
 }
 
 /** The outputs that a label gives a value. */

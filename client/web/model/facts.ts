@@ -23,7 +23,8 @@ export function caseOf(fact?: Fact): Values | undefined {
   return fact?.finding.case === "example" ? valuesOf(fact.finding.value.case) : undefined;
 }
 
+/** In the order of the ids. Those that name no fact are left out. */
 export function named(facts: Fact[], ids: string[]): Fact[] {
-  const wanted = new Set(ids);
-  return facts.filter((fact) => wanted.has(fact.id));
+  const byId = new Map(facts.map((fact) => [fact.id, fact]));
+  return ids.flatMap((id) => byId.get(id) ?? []);
 }

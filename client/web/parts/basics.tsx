@@ -1,23 +1,43 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { HOME } from "../model/route";
+import { KeyButton } from "./keys";
 
 /** A user's own word. Its direction does not spill into the sentence around it. */
 export function Name({ children }: { children: string }) {
-  return <bdi class="name">{children}</bdi>;
+  const pieces = children.split(/(?<=[_=])/); // Where a long name had best break.
+  return <bdi class="name">{pieces.flatMap((piece, i) => [piece, <wbr key={i} />])}</bdi>;
+}
+
+/** A sentence of the server's, which puts pieces of rules between backticks. */
+export function Sentence({ children }: { children: string }) {
+  const pieces = children.split(/`([^`]+)`/);
+  return <>{pieces.map((piece, i) => (i % 2 === 1 ? <code key={i}>{piece}</code> : piece))}</>;
 }
 
 /** Takes the focus when it appears, so that a screen reader reads it and Tab goes on from it. */
-export function Heading({ children }: { children: ComponentChildren }) {
+export function Heading(props: { describedBy?: string; children: ComponentChildren }) {
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {
     heading.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, []);
   return (
-    <h1 ref={heading} tabIndex={-1}>
-      {children}
+    <h1 ref={heading} tabIndex={-1} aria-describedby={props.describedBy}>
+      {props.children}
     </h1>
+  );
+}
+
+/** The heading of something that was opened on top of the question. */
+export function HeadingWithBack(props: { onBack: () => void; children: string }) {
+  return (
+    <div class="heading-row">
+      <Heading>{props.children}</Heading>
+      <KeyButton class="quiet" shortcut="Escape" onPress={props.onBack}>
+        Back
+      </KeyButton>
+    </div>
   );
 }
 
@@ -26,8 +46,10 @@ export function TopBar(props: { linksHome?: boolean; children?: ComponentChildre
   return (
     <header class="top-bar">
       <Brand class="brand" href={props.linksHome ? HOME : undefined}>
-        <img src="icon.svg" alt="" width="24" height="24" />
-        <span>emend</span>
+        <img src="icon.svg" alt="emend" width="24" height="24" />
+        <span class="word" aria-hidden="true">
+          emend
+        </span>
       </Brand>
       {props.children}
     </header>

@@ -5,9 +5,12 @@ import { Fold, Name } from "./basics";
 import { useSession } from "./context";
 import { SearchList } from "./long_list";
 
-const MOST_KEY_INPUTS = 10;
-const MOST_CHANGES = 6;
-/** So few other inputs are shown at once, since a hidden one invites a wrong answer. */
+export const KEY_INPUTS_ID = "key-inputs";
+
+const MOST_KEY_INPUTS = 8;
+const MOST_CHANGES = 4;
+const MOST_IN_ONE_COLUMN = 5;
+/** So few inputs are never folded away, since a hidden one invites a wrong answer. */
 const FEW = 12;
 
 export function Pill({ text, filled }: { text: string; filled: boolean }) {
@@ -20,7 +23,7 @@ export function InputRow({ input, value, was }: { input: Input; value: Value; wa
     <li class={changed ? "row changed" : "row"}>
       <Name>{input.name}</Name>
       {changed && (
-        <span class="was">
+        <span class="was" title="In the last case">
           was <bdi>{valueText(input, was)}</bdi>
         </span>
       )}
@@ -62,19 +65,24 @@ interface CaseViewProps {
   keyNames: string[];
 }
 
-/** A case to judge: the inputs that matter and those that changed, then the rest in a fold. */
-export function CaseView({ values, previous, keyNames }: CaseViewProps) {
-  const { inputs } = useSession().signature;
-  const wanted = new Set(keyNames);
+/** Those that the learner names and those that changed; failing both, those that are set. */
+function firstInputs(inputs: Input[], changed: Input[], { values, keyNames }: CaseViewProps) {
+  if (inputs.length <= FEW) return inputs; // Each then keeps its place from case to case.
+  const wanted = new Set(keyNames.slice(0, MOST_KEY_INPUTS));
   const isKey = (input: Input) => [input.name, ...atomsOf([input])].some((n) => wanted.has(n));
-  const changed = previous ? differing(inputs, [previous, values]) : [];
-  const first = new Set(inputs.filter(isKey).slice(0, MOST_KEY_INPUTS));
-  for (const input of changed.filter((i) => !first.has(i)).slice(0, MOST_CHANGES)) first.add(input);
-  if (first.size === 0) {
-    const telling = inputs.length > FEW ? inputs.filter(({ name }) => values.has(name)) : inputs;
-    for (const input of telling.slice(0, FEW)) first.add(input);
-  }
+  const first = [
+    ...inputs.filter(isKey),
+    ...changed.filter((i) => !isKey(i)).slice(0, MOST_CHANGES),
+  ];
+  return first.length > 0 ? first : inputs.filter(({ name }) => values.has(name)).slice(0, FEW);
+}
 
+/** A case to judge: the inputs that matter and those that changed, then the rest in a fold. */
+export function CaseView(props: CaseViewProps) {
+  const { values, previous } = props;
+  const { inputs } = useSession().signature;
+  const changed = previous ? differing(inputs, [previous, values]) : [];
+  const first = new Set(firstInputs(inputs, changed, props));
   const rest = inputs.filter((input) => !first.has(input));
   const holding = rest.filter(({ name }) => values.has(name)).length;
   const alsoChanged = changed.filter((input) => !first.has(input)).length;
@@ -85,7 +93,7 @@ export function CaseView({ values, previous, keyNames }: CaseViewProps) {
   ];
   return (
     <section aria-label="The case">
-      <ul class="rows">
+      <ul id={KEY_INPUTS_ID} class={first.size > MOST_IN_ONE_COLUMN ? "rows paired" : "rows"}>
         {[...first].map((input) => (
           <InputRow
             key={input.name}
@@ -95,6 +103,7 @@ export function CaseView({ values, previous, keyNames }: CaseViewProps) {
           />
         ))}
       </ul>
+      {changed.length > 0 && <p class="legend">Changed since the last case</p>}
       {rest.length > 0 && (
         <Fold summary={summary.filter(Boolean).join(" · ")} open={rest.length <= FEW}>
           <InputList inputs={rest} values={values} previous={previous} />

@@ -50,7 +50,7 @@ export function Choices({ choices, step = "", onUndo }: ChoicesProps) {
   const { ready, pass } = useGuard(step);
   const canUndo = onUndo !== undefined || session.revision > 0n;
   return (
-    <div class="choices">
+    <div class={choices.length > 0 ? "choices docked" : "choices"}>
       {choices.map(({ label, shortcut, tone, choose }) => (
         <KeyButton
           key={shortcut}

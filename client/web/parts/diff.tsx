@@ -1,5 +1,6 @@
 import { diffWordsWithSpace } from "diff";
 import type { Edit, Hunk } from "../api/messages";
+import { Sentence } from "./basics";
 import { LongList } from "./long_list";
 
 /** Two lines further apart than this are no longer worth comparing word by word. */
@@ -63,7 +64,7 @@ export function EditText({ edit }: { edit: Edit }) {
   return (
     <>
       {edit.line > 0 && <span class="muted">Line {edit.line}: </span>}
-      {edit.text}
+      <Sentence>{edit.text}</Sentence>
     </>
   );
 }

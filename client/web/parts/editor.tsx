@@ -4,7 +4,7 @@ import type { Position } from "../api/messages";
 interface EditorProps {
   text: string;
   placeholder: string;
-  /** Its line is marked, selected and scrolled into view. */
+  /** Its line is marked, and the caret goes there. */
   fault?: Position;
   onInput: (text: string) => void;
 }
@@ -13,11 +13,12 @@ function numbers(from: number, to: number): string {
   return Array.from({ length: Math.max(to - from + 1, 0) }, (_, i) => `${from + i}\n`).join("");
 }
 
-function selectLine(area: HTMLTextAreaElement, line: number): void {
+function moveCaret(area: HTMLTextAreaElement, { line, column }: Position): void {
   const lines = area.value.split("\n");
   const start = lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, 0);
+  const before = [...(lines[line - 1] ?? "")].slice(0, Math.max(column - 1, 0)).join("");
   area.focus();
-  area.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
+  area.setSelectionRange(start + before.length, start + before.length);
   const lineHeight = Number.parseFloat(getComputedStyle(area).lineHeight);
   area.scrollTo(0, line * lineHeight - area.clientHeight / 2);
 }
@@ -28,7 +29,7 @@ export function Editor({ text, placeholder, fault, onInput }: EditorProps) {
   const gutter = useRef<HTMLPreElement>(null);
   const faultyLine = fault?.line ?? 0;
   useLayoutEffect(() => {
-    if (area.current && faultyLine > 0) selectLine(area.current, faultyLine);
+    if (area.current && fault?.line) moveCaret(area.current, fault);
   }, [fault]);
   return (
     <div class="editor">

@@ -12,6 +12,7 @@ import { Fold, Name } from "./basics";
 import { InputList, InputRow } from "./case_view";
 import { ClauseSentence } from "./clause";
 import { useSession } from "./context";
+import { isFirstClick } from "./keys";
 import { LongList } from "./long_list";
 
 const MOST_CHIPS = 10;
@@ -33,7 +34,7 @@ function Switch<T>({ label, options, value, onChange }: SwitchProps<T>) {
           type="button"
           aria-pressed={option === value}
           aria-disabled={busy}
-          onClick={() => option !== value && onChange(option)}
+          onClick={(event) => isFirstClick(event) && option !== value && onChange(option)}
         >
           {text}
         </button>
@@ -80,7 +81,11 @@ function LabelSwitches({ id, example }: { id: string; example: Example }) {
 function CaseSummary({ example, compared }: { example: Example; compared?: Input[] }) {
   const { inputs } = useSession().signature;
   const values = valuesOf(example.case);
-  const holding = [...values].map(([name, value]) => (value === true ? name : `${name}=${value}`));
+  const holding = inputs
+    .filter(({ name }) => values.has(name))
+    .map((input) =>
+      input.values.length > 0 ? `${input.name}=${values.get(input.name)}` : input.name,
+    );
   return (
     <>
       {compared ? (
@@ -153,17 +158,13 @@ export function FactCard({ fact, compared }: { fact: Fact; compared?: Input[] })
     <li class="fact" aria-label={`Answer ${id}`}>
       <div class="byline">
         <span class="fact-id">{id}</span>
-        <span>
-          <bdi class="author">{authorOf(fact)}</bdi>{" "}
-          <span class="muted">{details.filter(Boolean).join(" · ")}</span>
-        </span>
+        <bdi class="author">{authorOf(fact)}</bdi>
         <button
           type="button"
           class="quiet"
           aria-label={`Remove ${id}`}
           aria-disabled={busy}
-          // The second click of a double click would land on the next answer's button.
-          onClick={(event) => event.detail < 2 && live.retract(id)}
+          onClick={(event) => isFirstClick(event) && live.retract(id)}
         >
           Remove
         </button>
@@ -175,6 +176,7 @@ export function FactCard({ fact, compared }: { fact: Fact; compared?: Input[] })
           <LabelSwitches id={id} example={finding.value} />
         </>
       )}
+      <p class="stamp">{details.filter(Boolean).join(" · ")}</p>
     </li>
   );
 }

@@ -12,6 +12,11 @@ function isTyping(event: KeyboardEvent): boolean {
   return event.target instanceof Element && event.target.matches(fields);
 }
 
+/** The second click of a double click lands on whatever has taken the button's place. */
+export function isFirstClick(event: MouseEvent): boolean {
+  return event.detail < 2;
+}
+
 function useKey(key: string | undefined, press: () => void): void {
   const latest = useRef(press);
   latest.current = press;

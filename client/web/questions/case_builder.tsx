@@ -2,7 +2,7 @@ import { useMemo } from "preact/hooks";
 import type { Input } from "../api/messages";
 import { toCase, toLabel, type Value, type Values, valueIn, verdictsOf } from "../model/cases";
 import { caseOf, latestAnswer } from "../model/facts";
-import { Alert, Heading, Name } from "../parts/basics";
+import { Alert, Fold, HeadingWithBack, Name } from "../parts/basics";
 import { Pill } from "../parts/case_view";
 import { useGuard } from "../parts/choices";
 import { useSession } from "../parts/context";
@@ -37,7 +37,7 @@ export function CaseBuilder({ id, onBack }: BuilderProps) {
   return (
     <article class="card wide">
       <p class="eyebrow">A correction</p>
-      <Heading>Set up a case that the rules get wrong</Heading>
+      <HeadingWithBack onBack={onBack}>Set up a case that the rules get wrong</HeadingWithBack>
       <div class="columns">
         <section aria-label="The case">
           <SearchList
@@ -66,9 +66,6 @@ export function CaseBuilder({ id, onBack }: BuilderProps) {
         </section>
         <Verdicts id={id} values={values} />
       </div>
-      <KeyButton class="quiet" shortcut="Escape" onPress={onBack}>
-        Back to the question
-      </KeyButton>
     </article>
   );
 }
@@ -114,6 +111,7 @@ function Verdicts({ id, values }: { id: string; values: Values }) {
   const guard = useGuard("verdicts");
   const verdicts = verdictsOf(value?.current?.label);
   const broken = value?.brokenAssumptions ?? [];
+  const hasRoom = matchMedia("(min-width: 40rem)").matches;
   const dispute = (output: string) => {
     const label = toLabel(new Map([[output, !verdicts.get(output)]]));
     live.answer(id, { case: "counterexample", value: { case: toCase(values), label } });
@@ -137,7 +135,7 @@ function Verdicts({ id, values }: { id: string; values: Values }) {
                 <Name>{output}</Name>
                 <Pill text={verdicts.get(output) ? "yes" : "no"} filled={!!verdicts.get(output)} />
               </p>
-              <Rules rules={rulesBehind(value.current, output)} />
+
               <KeyButton
                 class="primary"
                 shortcut={signature.outputs.length === 1 ? "W" : undefined}
@@ -146,6 +144,9 @@ function Verdicts({ id, values }: { id: string; values: Values }) {
               >
                 Wrong: <bdi>{output}</bdi> should be {verdicts.get(output) ? "no" : "yes"}
               </KeyButton>
+              <Fold summary="Why" open={hasRoom}>
+                <Rules rules={rulesBehind(value.current, output)} />
+              </Fold>
             </li>
           )}
         </SearchList>

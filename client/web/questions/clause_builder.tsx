@@ -1,5 +1,5 @@
 import { atomsOf } from "../model/cases";
-import { Fold, Heading, Name } from "../parts/basics";
+import { Fold, HeadingWithBack, Name } from "../parts/basics";
 import { useGuard } from "../parts/choices";
 import { ClauseSentence } from "../parts/clause";
 import { useSession } from "../parts/context";
@@ -30,7 +30,7 @@ export function ClauseBuilder({ id, onBack }: BuilderProps) {
   return (
     <article class="card wide">
       <p class="eyebrow">A correction</p>
-      <Heading>Make a statement that the rules get wrong</Heading>
+      <HeadingWithBack onBack={onBack}>Make a statement that the rules get wrong</HeadingWithBack>
       <p class="muted">It may be true though the rules miss it, or false though they imply it.</p>
       <div class="columns">
         <fieldset>
@@ -58,7 +58,7 @@ export function ClauseBuilder({ id, onBack }: BuilderProps) {
           </SearchList>
         </fieldset>
         <fieldset>
-          <legend>…so does</legend>
+          <legend>…this follows</legend>
           <SearchList
             class="rows compact single"
             noun="conclusions"
@@ -98,9 +98,6 @@ export function ClauseBuilder({ id, onBack }: BuilderProps) {
       <Fold summary="All the rules">
         <WholeTheory id={id} />
       </Fold>
-      <KeyButton class="quiet" shortcut="Escape" onPress={onBack}>
-        Back to the question
-      </KeyButton>
     </article>
   );
 }

@@ -1,11 +1,12 @@
 import { useState } from "preact/hooks";
 import { type Clause, Entailment } from "../api/messages";
 import { atomsOf } from "../model/cases";
-import { Heading, Name } from "../parts/basics";
+import { Heading, HeadingWithBack, Name } from "../parts/basics";
 import { Choices } from "../parts/choices";
 import { ClauseSentence } from "../parts/clause";
 import { useSession } from "../parts/context";
-import { KeyButton } from "../parts/keys";
+
+import { isFirstClick } from "../parts/keys";
 import { SearchList } from "../parts/long_list";
 
 interface DerivationProps {
@@ -29,7 +30,9 @@ export function DerivationView({ id, clause, wantsHint, again }: DerivationProps
     return (
       <article class="card">
         <p class="eyebrow">A statement</p>
-        <Heading key="hint">Which of these follows on the way?</Heading>
+        <HeadingWithBack onBack={() => setChoosingHint(false)}>
+          Which of these follows on the way?
+        </HeadingWithBack>
         <p class="statement">{sentence}</p>
         <p class="muted">Pick any one step between the conditions and the conclusion.</p>
         <SearchList class="options" noun="inputs" items={steps} limit={20} textOf={String}>
@@ -38,16 +41,13 @@ export function DerivationView({ id, clause, wantsHint, again }: DerivationProps
               <button
                 type="button"
                 aria-disabled={busy}
-                onClick={(event) => event.detail < 2 && say(Entailment.IMPLIED, step)}
+                onClick={(event) => isFirstClick(event) && say(Entailment.IMPLIED, step)}
               >
                 <Name>{step}</Name>
               </button>
             </li>
           )}
         </SearchList>
-        <KeyButton class="quiet" shortcut="Escape" onPress={() => setChoosingHint(false)}>
-          Back to the question
-        </KeyButton>
       </article>
     );
   }

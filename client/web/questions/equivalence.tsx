@@ -41,6 +41,9 @@ export function EquivalenceView({ id, question }: { id: string; question: Equiva
       <article class="card">
         <p class="eyebrow">{edits.length > 0 ? "A proposal" : "The rules"}</p>
         <Heading>Are the rules right {edits.length > 0 ? `with ${these}` : "as they are"}?</Heading>
+        {!wantsClause && (
+          <p class="muted">Hard to tell? Choose “test me”, and judge one case at a time instead.</p>
+        )}
         <Diff hunks={diff} />
         <LongList class="edits" items={edits} limit={10}>
           {(edit) => (
@@ -52,11 +55,6 @@ export function EquivalenceView({ id, question }: { id: string; question: Equiva
         <Fold summary={`All the rules${edits.length > 0 ? ", edited" : ""}`} open={!edits.length}>
           <WholeTheory id={id} />
         </Fold>
-        {!wantsClause && (
-          <p class="muted">
-            Hard to tell? Choose “test me”, and you only have to judge one case at a time.
-          </p>
-        )}
       </article>
       <Choices choices={choices} />
     </>

@@ -1,9 +1,9 @@
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { MembershipQuestion } from "../api/messages";
 import { labelOrDontKnow, type Values, valuesOf, verdictsOf } from "../model/cases";
 import { caseOf, latestAnswer } from "../model/facts";
 import { Alert, Heading, Name } from "../parts/basics";
-import { CaseView, Pill } from "../parts/case_view";
+import { CaseView, KEY_INPUTS_ID, Pill } from "../parts/case_view";
 import { Choices } from "../parts/choices";
 import { useSession } from "../parts/context";
 import { Rules, rulesBehind, useEvaluation } from "../parts/evaluation";
@@ -46,7 +46,7 @@ export function MembershipView({ id, question, again }: MembershipProps) {
           {purpose}
           {outputs.length > 1 && ` · part ${said.length + 1} of ${outputs.length}`}
         </p>
-        <Heading key={output}>
+        <Heading key={output} describedBy={KEY_INPUTS_ID}>
           <Wording output={output} />
         </Heading>
         <CaseView
@@ -110,11 +110,13 @@ function SaidSoFar(props: { outputs: string[]; said: Said; onSend: () => void })
 
 function RulesVerdict({ values, output }: { values: Values; output: string }) {
   const { value, problem } = useEvaluation(values);
+  const panel = useRef<HTMLElement>(null);
+  useEffect(() => panel.current?.scrollIntoView({ block: "nearest" }), [value]);
   if (!value) return problem ? <Alert>{problem.message}</Alert> : null;
   const asWritten = verdictsOf(value.initial?.label).get(output);
   const edited = verdictsOf(value.current?.label).get(output);
   return (
-    <section class="panel" aria-label="What the rules say" aria-live="polite">
+    <section ref={panel} class="panel" aria-label="What the rules say" aria-live="polite">
       <p>
         As written, the rules say <strong>{asWritten ? "yes" : "no"}</strong>.
         {edited !== asWritten && ` With the edits so far, they say ${edited ? "yes" : "no"}.`}

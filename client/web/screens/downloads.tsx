@@ -1,5 +1,6 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { toProblem } from "../api/client";
+import { SessionState } from "../api/messages";
 import { Alert } from "../parts/basics";
 import { useSession } from "../parts/context";
 
@@ -26,10 +27,16 @@ interface DownloadProps {
 }
 
 function Download({ label, name, fetch, ...rest }: DownloadProps) {
+  const { session } = useSession();
   const [failure, setFailure] = useState("");
+  // The server of `emend revise --web` ends soon after its session, so a result is fetched early.
+  const early = useMemo(
+    () => (session.state === SessionState.SUCCEEDED ? fetch().catch(() => undefined) : undefined),
+    [session.revision],
+  );
   const download = async () => {
     try {
-      const text = await fetch();
+      const text = (await early) ?? (await fetch());
       if (text !== undefined) saveFile(name, text);
       setFailure(text === undefined ? "The session has just changed. Look at it again." : "");
     } catch (thrown) {

@@ -1,10 +1,11 @@
 import { Code } from "@connectrpc/connect";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { type Api, type Problem, toProblem } from "../api/client";
 import { EXAMPLES } from "../model/examples";
 import { sessionFragment } from "../model/route";
-import { Alert, Name } from "../parts/basics";
+import { Alert, Name, Sentence } from "../parts/basics";
 import { Editor } from "../parts/editor";
+import { FileButton, useDrop } from "../parts/files";
 import { useStored } from "../parts/hooks";
 
 const MOST_FILE_BYTES = 64 * 2 ** 20;
@@ -65,6 +66,7 @@ export function NewSession({ api }: { api: Api }) {
   };
 
   const tooLongToShow = untouched !== undefined && untouched.content.length > MOST_EDITED_BYTES;
+
   const position = problem?.position;
   return (
     <form class={dragging ? "card dropping" : "card"} onSubmit={start}>
@@ -85,29 +87,14 @@ export function NewSession({ api }: { api: Api }) {
         onInput={(text) => edit(text && !tooLongToShow ? draft.name : pastedName(draft.name), text)}
       />
       {problem && <ProblemAlert problem={problem} />}
-      <p class="examples">
-        <span class="muted">Or try an example:</span>
-        {EXAMPLES.map(({ title, name, text }) => (
-          <button key={name} type="button" class="chip" onClick={() => edit(name, text)}>
-            {title}
-          </button>
-        ))}
-      </p>
+      <Examples text={draft.text} onChoose={edit} />
       {table && (
-        <div class="panel">
-          <p class="spread">
-            <span>
-              <Name>{table.name}</Name> answers what it can before you are asked.
-            </span>
-            <button type="button" class="quiet" onClick={() => setTable(undefined)}>
-              Remove the table
-            </button>
-          </p>
-          <label class="check">
-            <input type="checkbox" checked={fitOnly} onChange={() => setFitOnly(!fitOnly)} />
-            Ask nobody: fit the rules to the table, which may hold wrong rows
-          </label>
-        </div>
+        <TableOptions
+          name={table.name}
+          fitOnly={fitOnly}
+          onFitOnly={setFitOnly}
+          onRemove={() => setTable(undefined)}
+        />
       )}
       <div class="spread">
         <FileButton label="Add a table of known cases" onFile={(file) => take(file, true)} />
@@ -116,6 +103,49 @@ export function NewSession({ api }: { api: Api }) {
         </button>
       </div>
     </form>
+  );
+}
+
+function Examples(props: { text: string; onChoose: (name: string, text: string) => void }) {
+  const chosen = EXAMPLES.find(({ text }) => text === props.text);
+  return (
+    <>
+      <p class="examples">
+        <span class="muted">Or try an example:</span>
+        {EXAMPLES.map(({ title, name, text }) => (
+          <button key={name} type="button" class="chip" onClick={() => props.onChoose(name, text)}>
+            {title}
+          </button>
+        ))}
+      </p>
+      {chosen && <p class="panel">{chosen.slips}</p>}
+    </>
+  );
+}
+
+interface TableOptionsProps {
+  name: string;
+  fitOnly: boolean;
+  onFitOnly: (fitOnly: boolean) => void;
+  onRemove: () => void;
+}
+
+function TableOptions({ name, fitOnly, onFitOnly, onRemove }: TableOptionsProps) {
+  return (
+    <div class="panel">
+      <p class="spread">
+        <span>
+          <Name>{name}</Name> answers what it can before you are asked.
+        </span>
+        <button type="button" class="quiet" onClick={onRemove}>
+          Remove the table
+        </button>
+      </p>
+      <label class="check">
+        <input type="checkbox" checked={fitOnly} onChange={() => onFitOnly(!fitOnly)} />
+        Ask nobody: fit the rules to the table, which may hold wrong rows
+      </label>
+    </div>
   );
 }
 
@@ -145,41 +175,8 @@ function ProblemAlert({ problem: { message, position } }: { problem: Problem }) 
           <bdi>{position.file}</bdi>, line {position.line}:{" "}
         </strong>
       )}
-      {message}
+      <Sentence>{message}</Sentence>
       {position?.excerpt && <pre>{position.excerpt}</pre>}
     </Alert>
   );
-}
-
-function FileButton({ label, onFile }: { label: string; onFile: (file: File) => void }) {
-  const choose = (input: HTMLInputElement) => {
-    const file = input.files?.[0];
-    if (file) onFile(file);
-    input.value = ""; // So that the same file, once corrected, can be chosen again.
-  };
-  return (
-    <label class="file-button">
-      {label}
-      <input type="file" onChange={(event) => choose(event.currentTarget)} />
-    </label>
-  );
-}
-
-/** Takes files dropped anywhere on the page. Returns whether one hovers over it. */
-function useDrop(onFile: (file: File) => void): boolean {
-  const [dragging, setDragging] = useState(false);
-  useEffect(() => {
-    const handle = (event: DragEvent) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      setDragging(event.type === "dragover");
-      if (event.type === "drop") for (const file of event.dataTransfer.files) onFile(file);
-    };
-    const listening = new AbortController();
-    for (const type of ["dragover", "dragleave", "drop"] as const) {
-      addEventListener(type, handle, { signal: listening.signal });
-    }
-    return () => listening.abort();
-  }, []);
-  return dragging;
 }

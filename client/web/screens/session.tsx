@@ -1,9 +1,11 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { connect, needsToken, type Problem } from "../api/client";
 import { LiveSession, type Snapshot } from "../api/live_session";
 import { SessionState } from "../api/messages";
+import { hasUnusableName } from "../model/cases";
 import { count, questionCount } from "../model/words";
-import { Heading, TopBar } from "../parts/basics";
+import { Alert, Heading, Sentence, TopBar } from "../parts/basics";
 import { SessionContext, useSession } from "../parts/context";
 import { useStored, useTitle } from "../parts/hooks";
 import { KeyButton } from "../parts/keys";
@@ -34,22 +36,26 @@ export function SessionScreen({ id, token, isGuest, onToken }: SessionScreenProp
   const { session, signature, shutOut } = snapshot;
   useTitle(session?.title ? `${session.title} · emend` : "emend");
 
-  if (shutOut || !session || !signature) {
-    return (
-      <>
-        <TopBar linksHome={!isGuest} />
-        <main>
-          {!shutOut ? (
-            <Notices {...snapshot} />
-          ) : needsToken(shutOut) && !isGuest ? (
-            <TokenGate refused={token !== ""} onToken={onToken} />
-          ) : (
-            <ShutOut problem={shutOut} />
-          )}
-        </main>
-      </>
+  const closed = (why: ComponentChildren) => (
+    <>
+      <TopBar linksHome={!isGuest} />
+      <main>{why}</main>
+    </>
+  );
+  if (shutOut && needsToken(shutOut) && !isGuest) {
+    return closed(<TokenGate refused={token !== ""} onToken={onToken} />);
+  }
+  if (shutOut) return closed(<ShutOut problem={shutOut} />);
+  if (!session || !signature) return closed(<Notices {...snapshot} />);
+  if (hasUnusableName(signature)) {
+    return closed(
+      <Alert>
+        This page cannot show an attribute or an output named __proto__. Rename it, or answer at the
+        terminal.
+      </Alert>,
     );
   }
+
   const shown = author ? pane : "name";
   const toggle = (wanted: Pane) => () => setPane(pane === wanted ? "work" : wanted);
   const rename = (name: string) => {
@@ -58,38 +64,7 @@ export function SessionScreen({ id, token, isGuest, onToken }: SessionScreenProp
   };
   return (
     <SessionContext.Provider value={{ ...snapshot, live, session, signature }}>
-      <TopBar linksHome={!isGuest}>
-        <bdi class="title">{session.title}</bdi>
-        <span class="progress">
-          {count(questionCount(session), "question")} answered · {count(session.editCount, "edit")}{" "}
-          found
-        </span>
-        {author && (
-          <nav aria-label="Session">
-            <KeyButton
-              class="quiet"
-              shortcut="H"
-              expanded={pane === "history"}
-              onPress={toggle("history")}
-            >
-              History
-            </KeyButton>
-            {!isGuest && (
-              <KeyButton class="quiet" expanded={pane === "share"} onPress={toggle("share")}>
-                Share
-              </KeyButton>
-            )}
-            <button
-              type="button"
-              class="quiet me"
-              aria-label={`Change your name, ${author}`}
-              onClick={toggle("name")}
-            >
-              <bdi>{author}</bdi>
-            </button>
-          </nav>
-        )}
-      </TopBar>
+      <SessionBar author={author} isGuest={isGuest} pane={pane} toggle={toggle} />
       <main>
         <Notices {...snapshot} />
         {shown === "name" && <NameGate title={session.title} name={author} onName={rename} />}
@@ -98,6 +73,47 @@ export function SessionScreen({ id, token, isGuest, onToken }: SessionScreenProp
         {shown === "work" && <Work />}
       </main>
     </SessionContext.Provider>
+  );
+}
+
+interface SessionBarProps {
+  author: string;
+  isGuest: boolean;
+  pane: Pane;
+  toggle: (pane: Pane) => () => void;
+}
+
+function SessionBar({ author, isGuest, pane, toggle }: SessionBarProps) {
+  const { session } = useSession();
+  const opens = (wanted: Pane) => ({
+    class: "quiet",
+    expanded: pane === wanted,
+    onPress: toggle(wanted),
+  });
+  return (
+    <TopBar linksHome={!isGuest}>
+      <bdi class="title">{session.title}</bdi>
+      <span class="progress">
+        {count(questionCount(session), "question")} answered · {count(session.editCount, "edit")}{" "}
+        found
+      </span>
+      {author && (
+        <nav aria-label="Session">
+          <KeyButton shortcut="H" {...opens("history")}>
+            History
+          </KeyButton>
+          {!isGuest && <KeyButton {...opens("share")}>Share</KeyButton>}
+          <button
+            type="button"
+            class="quiet me"
+            aria-label={`Change your name, ${author}`}
+            onClick={toggle("name")}
+          >
+            <bdi>{author}</bdi>
+          </button>
+        </nav>
+      )}
+    </TopBar>
   );
 }
 
@@ -124,10 +140,11 @@ function Work() {
   );
 }
 
-function Notices({ outage, unsent, notice }: Snapshot) {
+function Notices({ session, outage, unsent, notice }: Snapshot) {
+  const needsServer = unsent || session?.state !== SessionState.SUCCEEDED;
   return (
     <div class="notices" role="status">
-      {outage && (
+      {outage && needsServer && (
         <p class="notice outage">
           {outage.message}{" "}
           {unsent
@@ -135,7 +152,11 @@ function Notices({ outage, unsent, notice }: Snapshot) {
             : "Trying again…"}
         </p>
       )}
-      {notice && <p class={`notice ${notice.tone}`}>{notice.text}</p>}
+      {notice && (
+        <p class={`notice ${notice.tone}`}>
+          <Sentence>{notice.text}</Sentence>
+        </p>
+      )}
     </div>
   );
 }

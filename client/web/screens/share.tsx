@@ -1,9 +1,8 @@
 import { useState } from "preact/hooks";
 import { pageAddress, toProblem } from "../api/client";
-import { Alert, Heading } from "../parts/basics";
+import { Alert, HeadingWithBack } from "../parts/basics";
 import { useSession } from "../parts/context";
 import { useFetched } from "../parts/hooks";
-import { KeyButton } from "../parts/keys";
 
 export function Share({ onBack }: { onBack: () => void }) {
   const { live } = useSession();
@@ -16,15 +15,16 @@ export function Share({ onBack }: { onBack: () => void }) {
       () => setRevoked(true),
       (thrown) => setFailure(toProblem(thrown).message),
     );
+  const [copied, setCopied] = useState(false);
+  const copy = (text: string) =>
+    navigator.clipboard.writeText(text).then(
+      () => setCopied(true),
+      () => setFailure("Copy the link by hand."),
+    );
   const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
   return (
     <article class="card">
-      <div class="spread">
-        <Heading>Share this session</Heading>
-        <KeyButton class="quiet" shortcut="Escape" onPress={onBack}>
-          Back
-        </KeyButton>
-      </div>
+      <HeadingWithBack onBack={onBack}>Share this session</HeadingWithBack>
       {(problem || failure) && <Alert>{problem?.message ?? failure}</Alert>}
       {revoked && <p role="status">No earlier link to this session works any more.</p>}
       {link && !revoked && (
@@ -41,11 +41,16 @@ export function Share({ onBack }: { onBack: () => void }) {
             value={pageAddress() + link.path}
             onFocus={(event) => event.currentTarget.select()}
           />
-          {link.token && (
-            <button type="button" onClick={revoke}>
-              Revoke all links
+          <div class="actions">
+            <button type="button" class="primary" onClick={() => copy(pageAddress() + link.path)}>
+              {copied ? "Copied" : "Copy the link"}
             </button>
-          )}
+            {link.token && (
+              <button type="button" onClick={revoke}>
+                Revoke all links
+              </button>
+            )}
+          </div>
         </>
       )}
     </article>

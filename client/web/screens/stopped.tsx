@@ -3,7 +3,7 @@ import { type Fact, type Session, SessionState, SettingsSchema } from "../api/me
 import { differing } from "../model/cases";
 import { caseOf, named } from "../model/facts";
 import { BASIS_SENTENCES, count } from "../model/words";
-import { Fold, Heading } from "../parts/basics";
+import { Fold, Heading, Sentence } from "../parts/basics";
 import { type Choice, Choices } from "../parts/choices";
 import { useSession } from "../parts/context";
 import { Diff } from "../parts/diff";
@@ -17,7 +17,8 @@ function headline({ state, trouble }: Session): string {
   if (state === SessionState.CANCELLED) return "This session was cancelled";
   if (state === SessionState.FAILED) return "The server ran into a fault";
   if (trouble?.reason === "OUT_OF_QUESTIONS") return "The limit on questions is reached";
-  return trouble?.facts.length ? "These answers do not fit together" : "The session is stuck";
+  const isConflict = trouble?.facts.length && trouble.reason !== "OUT_OF_EFFORT";
+  return isConflict ? "These answers do not fit together" : "The session is stuck";
 }
 
 /** A session that is stuck, cancelled or failed, and the ways to get it going again. */
@@ -35,7 +36,7 @@ export function StoppedView() {
   else if (trouble?.reason === "OUT_OF_QUESTIONS")
     offer("Go on, with no limit", { maxQuestions: 0 });
   else if (settings.algorithm && settings.algorithm !== "auto") {
-    offer("Go on, allowing any kind of edit", { algorithm: "auto" });
+    offer("Allow any kind of edit", { algorithm: "auto" });
   }
 
   return (
@@ -43,8 +44,13 @@ export function StoppedView() {
       <article class={conflicting.length > 2 ? "card wide" : "card"}>
         <p class="eyebrow">Stopped, with every answer kept</p>
         <Heading>{headline(session)}</Heading>
-        {trouble && <p>{trouble.message}</p>}
         {conflicting.length > 0 && <SideBySide facts={conflicting} />}
+        {trouble && (
+          <p class={conflicting.length > 0 ? "muted" : undefined}>
+            <Sentence>{trouble.message}</Sentence>
+          </p>
+        )}
+
         {result && result.edits.length > 0 && (
           <Fold
             summary={`${count(result.edits.length, "edit")} found so far`}
@@ -71,8 +77,8 @@ function SideBySide({ facts }: { facts: Fact[] }) {
   const compared = different.length > 0 ? different.slice(0, MOST_COMPARED_INPUTS) : undefined;
   return (
     <section aria-label="The conflicting answers">
-      <p class="muted">
-        If one was a slip, change it and the session goes on.
+      <p>
+        If one of them was a slip, change it here and the session goes on.
         {compared && ` The cases differ in ${count(different.length, "input")}.`}
       </p>
       <LongList class="facts side-by-side" items={facts} limit={6}>
