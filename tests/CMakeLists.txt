@@ -40,3 +40,5 @@ emend_benchmark(load SOURCES ${load_sources} LINK emend_client emend_convert eme
 emend_test(client_test FOLDERS client LINK emend_client_oracles emend_test_server emend_test_support)
 add_dependencies(client_test emend)
 add_subdirectory(e2e)
+add_subdirectory(python)
+add_subdirectory(web)
