@@ -62,12 +62,13 @@ ExtraColumn JudgeExtraColumn(const Sheet& sheet, std::size_t column) {
   const std::string header = FoldCase(sheet.columns[column].name);
   if (census.filled == 0) return {.objection = kEmptyColumn};
   if (header.empty()) return {.objection = "it has no name"};
-  // An export has nothing but inputs and outputs, however few its rows.
-  if (sheet.is_export) return {.is_boolean = IsBoolean(census)};
+
   if (std::ranges::find(kRemarkHeaders, header) != kRemarkHeaders.end()) {
     return {.objection = "by its name it holds ids or notes"};
   }
   if (IsBoolean(census)) return {.is_boolean = true};
+  // What WriteTable wrote is an input, however few its rows.
+  if (column < sheet.exported_columns) return {};
   if (NamesItsRows(census)) return {.objection = "it has about one value for each row"};
   if (census.values.size() > kMostValues) return {.objection = "it has too many different values"};
   if (IsProse(census)) return {.objection = "it holds free text"};

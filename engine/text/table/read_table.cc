@@ -36,7 +36,7 @@ class TableReader {
         table_{.vocabulary = theory.vocabulary(), .notes = sheet_.notes} {}
 
   Expected<TableFile> Run() && {
-    if (sheet_.rows.empty() && !sheet_.is_export) {
+    if (sheet_.rows.empty() && !sheet_.is_export()) {
       return Fail({.reason = "EMPTY_TABLE",
                    .message = "the table has no labelled rows below its header",
                    .position = {.file = file_.name, .line = sheet_.header_line()}});

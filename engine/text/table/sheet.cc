@@ -145,7 +145,7 @@ class SheetReader {
       column.use = known_.columns[match].use;
       column.id = known_.columns[match].id;
       if (column.use == Use::kOutput) label_columns_.push_back(i);
-      if (column.use == Use::kAuthor) sheet_.is_export = true;
+      if (column.use == Use::kAuthor) sheet_.exported_columns = i;
       if (column.use == Use::kInput || column.use == Use::kOutput) needed_width_ = i + 1;
     }
     if (!label_columns_.empty()) sheet_.all_valid = false;
@@ -219,7 +219,7 @@ class SheetReader {
 
   // Such as a row of units or totals. In an export it records a "don't know".
   bool IsUnlabelled(std::size_t row) const {
-    return !sheet_.all_valid && !sheet_.is_export &&
+    return !sheet_.all_valid && !sheet_.is_export() &&
            std::ranges::all_of(label_columns_, [&](std::size_t column) {
              return IsMissing(sheet_.grid.cell(row, column));
            });

@@ -30,11 +30,12 @@ struct Sheet {
   Grid grid;
   std::size_t header = 0;  // A row of the grid.
   std::vector<Column> columns;
-  std::vector<std::uint32_t> rows;  // Those of the grid that hold cases.
-  bool all_valid = false;           // A context's rows are valid cases, with no column to say so.
-  bool is_export = false;           // WriteTable wrote it.
+  std::vector<std::uint32_t> rows;   // Those of the grid that hold cases.
+  bool all_valid = false;            // A context's rows are valid cases, with no column to say so.
+  std::size_t exported_columns = 0;  // If WriteTable wrote it: those before the author's.
   std::vector<std::string> notes;
 
+  bool is_export() const { return exported_columns > 0; }
   int header_line() const { return grid.line(header); }
   // "row 7, column 2 ('colour'): ..."
   Error CellError(std::size_t row, std::size_t column, std::string reason,

@@ -137,6 +137,10 @@ TEST(Export, HasNoFormulas) {
             "true,\"'+a;=b\",true,'=me,1970-01-02T00:00:00.001Z\n");
 }
 
+TEST(Export, KeepsItsOwnColumnsButNotARemarkAddedLater) {
+  EXPECT_EQ(Rows("a,shape,x,emend:author,emend:time,why\n1,round,1,,,chipped\n", "x := a"), "a shape=round +;");
+}
+
 TEST(Export, ReadsBackUnchanged) {
   const Theory theory = ParseRules(R"rules(
       inputs a, A, " a", id, "emend:author", "'=q", "say \"so\", twice"
