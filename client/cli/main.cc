@@ -1,9 +1,11 @@
 #include <absl/synchronization/mutex.h>
+#include <grpc/support/log.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <sstream>
 
 #include "client/cli/commands.h"
@@ -34,8 +36,13 @@ Outcome Dispatch(const Arguments& arguments, Console& console) {
 ExitStatus Main(int argc, const char* const* argv) {
   const auto parsed = ParseArguments(argc, argv);
   if (const auto* status = std::get_if<ExitStatus>(&parsed)) return *status;
+  const auto& arguments = std::get<Arguments>(parsed);
+  // What gRPC logs of a failed call comes back as that call's error, in better words.
+  if (arguments.verb != Verb::kServe && std::getenv("GRPC_VERBOSITY") == nullptr) {
+    gpr_set_log_function([](gpr_log_func_args* /*message*/) {});
+  }
   Console console;
-  const Outcome outcome = Dispatch(std::get<Arguments>(parsed), console);
+  const Outcome outcome = Dispatch(arguments, console);
   if (!outcome) return console.Report(outcome.error());
   // A reader that has seen enough, such as `head`, is no fault.
   const bool is_pipe = lseek(STDOUT_FILENO, 0, SEEK_CUR) < 0 && errno == ESPIPE;

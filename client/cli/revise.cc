@@ -289,7 +289,8 @@ class SessionRun {
     saving.target = saving.oracle = "";
     saving.web = false;
     saving.output = "FILE";
-    console_.err.Line("Your file is unchanged. To save the repair: " + ResumeLine(saving, id_));
+    console_.err.Line("Your file is unchanged. To save the repair:");
+    console_.err.Line("  " + ResumeLine(saving, id_), Style::kStrong);
   }
 
   void SayHowToResume() {

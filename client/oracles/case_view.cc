@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kMostInAGroup = 20;
 constexpr char kYes[] = "yes";
 constexpr char kNo[] = "no";
-constexpr char kNoValue[] = "(none of its values)";
+constexpr char kNoValue[] = "(other)";
 
 bool IsAttribute(const v1::Input& input) { return !input.values().empty(); }
 
@@ -64,27 +64,32 @@ std::optional<int> CaseView::InputOf(const std::string& atom) const {
 void CaseView::Show(Screen& screen, const v1::Case& input,
                     const std::vector<std::string>& key_inputs) {
   const std::optional<Values> previous = std::exchange(latest_, ValuesOf(input));
-  const auto pair = [&](int i) {
-    return fmt::format("{} = {}", AsWord(signature_.inputs(i).name()), (*latest_)[i]);
-  };
-  std::vector<int> all;
-  std::vector<std::string> changed;
-  for (int i = 0; i < signature_.inputs_size(); ++i) {
-    all.push_back(i);
-    if (previous && (*previous)[i] != (*latest_)[i]) changed.push_back(pair(i));
-  }
-  std::vector<int> keys;
-  std::vector<std::string> key_values;
+  std::vector<int> order;  // The key inputs, then the others.
+  std::vector<bool> is_key(latest_->size());
+  std::vector<std::string> keys;
   for (const std::string& name : key_inputs) {
     const std::optional<int> i = InputOf(name);
-    if (!i || std::ranges::find(keys, *i) != keys.end()) continue;
-    keys.push_back(*i);
-    key_values.push_back(pair(*i));
+    if (!i || is_key[*i]) continue;
+    is_key[*i] = true;
+    order.push_back(*i);
+    keys.push_back(Assignment(*i));
   }
-  if (key_values != changed)
-    ShowGroup(screen, "look at", key_values, kMostInAGroup, Style::kStrong);
+  for (int i = 0; i < signature_.inputs_size(); ++i) {
+    if (!is_key[i]) order.push_back(i);
+  }
+  std::vector<std::string> changed;
+  for (const int i : order) {
+    if (previous && (*previous)[i] != (*latest_)[i]) changed.push_back(Assignment(i));
+  }
   ShowGroup(screen, "changed", changed, kMostInAGroup, Style::kStrong);
-  ShowGroups(screen, all, kMostInAGroup);
+  // A small case is seen at a glance, with its key inputs leading each list.
+  if (order.size() > kMostInAGroup)
+    ShowGroup(screen, "look at", keys, kMostInAGroup, Style::kStrong);
+  ShowGroups(screen, order, kMostInAGroup);
+}
+
+std::string CaseView::Assignment(int input) const {
+  return fmt::format("{}={}", AsWord(signature_.inputs(input).name()), (*latest_)[input]);
 }
 
 void CaseView::ShowLatest(Screen& screen, std::string_view part) const {
@@ -112,7 +117,7 @@ void CaseView::ShowGroups(Screen& screen, const std::vector<int>& inputs,
   for (const int i : inputs) {
     const std::string name = AsWord(signature_.inputs(i).name());
     if (IsAttribute(signature_.inputs(i))) {
-      attributes.push_back(fmt::format("{} = {}", name, (*latest_)[i]));
+      attributes.push_back(Assignment(i));
     } else {
       ((*latest_)[i] == kYes ? holding : others).push_back(name);
     }

@@ -37,6 +37,7 @@ class CaseView {
 
   Values ValuesOf(const v1::Case& input) const;
   std::optional<int> InputOf(const std::string& atom) const;
+  std::string Assignment(int input) const;  // In the latest case: "light=yes".
   ErrorOr<void> Set(Values& values, std::string word) const;
   void ShowGroups(Screen& screen, const std::vector<int>& inputs, std::size_t at_most) const;
 

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <set>
+#include <tuple>
 #include <utility>
 
 #include "client/io/errors.h"
@@ -37,10 +39,6 @@ std::string AboutOutput(const std::string& output) {
                            : fmt::format("Should {} hold in this case?", AsWord(output));
 }
 
-void ShowRules(Screen& screen, const google::protobuf::RepeatedPtrField<v1::RuleText>& rules) {
-  for (const v1::RuleText& rule : rules) ShowRule(screen, rule.line(), rule.holds(), rule.text());
-}
-
 }  // namespace
 
 TerminalOracle::TerminalOracle(SessionEditor editor, int input_fd, Screen& screen,
@@ -65,7 +63,9 @@ ErrorOr<v1::Answer> TerminalOracle::Ask(const v1::Session& session) {
   }
   const v1::Question& question = session.question();
   screen_.Line();
-  screen_.Line(fmt::format("Question {}", Total(session.questions()) + 1), Style::kStrong);
+  screen_.Line(fmt::format("Question {}{}", Total(session.questions()) + 1,
+                           question.membership().probe() ? ", a test" : ""),
+               Style::kStrong);
   if (!question.confirms_fact().empty()) {
     screen_.Paragraph("  ", fmt::format("This was answered before ({}), but that answer does not "
                                         "sit well with the others. Please look again.",
@@ -166,7 +166,9 @@ ErrorOr<std::optional<v1::Answer>> TerminalOracle::AskForCase() {
     }
     if (!verdict->broken_assumptions().empty()) {
       screen_.Line("The file assumes that this case cannot occur:");
-      ShowRules(screen_, verdict->broken_assumptions());
+      for (const v1::RuleText& rule : verdict->broken_assumptions()) {
+        ShowRule(screen_, rule.line(), rule.holds(), rule.text());
+      }
       continue;
     }
     cases_.Show(screen_, *input, {});
@@ -188,7 +190,13 @@ ErrorOr<v1::Label> TerminalOracle::AskWhatIsWrong(const v1::Evaluation& evaluati
   const auto& said = evaluation.label().outputs();
   screen_.Paragraph("The rules say ", InWords(evaluation.label(), said.size()) + ".");
   if (said.size() <= kMostOutputsExplained) {
-    for (const v1::Explanation& why : evaluation.explanations()) ShowRules(screen_, why.rules());
+    std::set<std::string> shown;
+    for (const v1::Explanation& why : evaluation.explanations()) {
+      for (const v1::RuleText& rule : why.rules()) {
+        if (shown.insert(rule.text()).second)
+          ShowRule(screen_, rule.line(), rule.holds(), rule.text());
+      }
+    }
   }
   v1::Label wrong;
   if (said.size() == 1) {

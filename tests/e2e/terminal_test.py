@@ -53,7 +53,7 @@ class PromptTest(ProgramTest):
         self.write("a.rules", "out := " + " & ".join(f"x{i}" for i in range(1000)))
         text = self.talk("t\ny\ncase x99\n", "revise a.rules")
         second = text.split("Question ")[3]
-        self.assertRegex(second, r"\n  changed +x\d+ = ")
+        self.assertRegex(second, r"\n  changed +x\d+=(yes|no)")
         self.assertRegex(second, r"x990, x991")
         self.assertLess(len(text), 2500)
 
