@@ -4,6 +4,7 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <charconv>
 #include <cstdlib>
 #include <functional>
 #include <utility>
@@ -38,13 +39,22 @@ Expected<std::unique_ptr<Server>> StartPrivate(const Arguments& arguments, const
   return Server::Start(options);
 }
 
+// gRPC would take a missing port for 443, and one that is too large for another.
+bool IsHostAndPort(std::string_view address) {
+  const std::size_t colon = address.rfind(':');
+  if (colon == 0 || colon == std::string_view::npos) return false;
+  std::uint16_t port = 0;
+  const char* last = address.data() + address.size();
+  const auto [end, error] = std::from_chars(address.data() + colon + 1, last, port);
+  return error == std::errc() && end == last && address.find('/') == std::string_view::npos;
+}
+
 ErrorOr<ConnectionOptions> RemoteOptions(const Arguments& arguments) {
   ConnectionOptions options{.address = arguments.server};
   if (arguments.plain_text && (arguments.tls || !arguments.tls_ca_file.empty())) {
     return BadInput("USAGE", "--plain-text goes with neither --tls nor --tls-ca");
   }
-  if (arguments.server.find("://") != std::string::npos ||
-      arguments.server.find(':') == std::string::npos) {
+  if (!IsHostAndPort(arguments.server)) {
     return BadInput("USAGE", fmt::format("--server takes HOST:PORT, such as {}, not '{}'",
                                          ServerOptions().listen, arguments.server));
   }

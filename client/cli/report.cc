@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "client/io/text.h"
 #include "client/io/wording.h"
@@ -10,7 +11,8 @@
 namespace emend::client {
 namespace {
 
-constexpr int kFactsQuotedForAnEdit = 2;
+constexpr int kFactsQuotedForAnEdit = 1;
+constexpr int kOutputsInAFact = 2;
 constexpr std::size_t kNamesInAFact = 8;
 constexpr std::size_t kLongestEdit = 300;
 constexpr int kMostAlternatives = 5;
@@ -40,7 +42,32 @@ std::string EditInWords(const v1::Edit& edit) {
                      edit.line(), text);
 }
 
-void ShowEdit(Screen& screen, const v1::Edit& edit, const std::vector<v1::Fact>& facts) {
+// A fact may label dozens of outputs and hold hundreds of inputs. This keeps the outputs that the
+// initial rules got wrong, and puts first the inputs that the edit names.
+v1::Fact Focused(v1::Fact fact, const v1::Edit& edit, const SessionEditor& editor) {
+  if (!fact.has_example()) return fact;
+  v1::Example& example = *fact.mutable_example();
+  auto& inputs = *example.mutable_case_()->mutable_true_inputs();
+  if (std::cmp_greater(inputs.size(), kNamesInAFact)) {
+    std::stable_partition(inputs.begin(), inputs.end(), [&](const std::string& name) {
+      return edit.text().find(name) != std::string::npos;
+    });
+  }
+  if (example.label().outputs_size() <= kOutputsInAFact) return fact;
+  const auto verdict = editor.Evaluate(example.case_());
+  if (!verdict) return fact;
+  v1::Label corrected;
+  for (const auto& [output, said] : verdict->initial().label().outputs()) {
+    const auto right = example.label().outputs().find(output);
+    if (right == example.label().outputs().end() || right->second == said) continue;
+    (*corrected.mutable_outputs())[output] = right->second;
+  }
+  if (!corrected.outputs().empty()) *example.mutable_label() = std::move(corrected);
+  return fact;
+}
+
+void ShowEdit(Screen& screen, const v1::Edit& edit, const std::vector<v1::Fact>& facts,
+              const SessionEditor& editor) {
   screen.Paragraph("  ", EditInWords(edit));
   std::vector<std::string> others;
   for (int i = 0; i < edit.facts_size(); ++i) {
@@ -49,8 +76,8 @@ void ShowEdit(Screen& screen, const v1::Edit& edit, const std::vector<v1::Fact>&
       others.push_back(edit.facts(i));
       continue;
     }
-    screen.Paragraph(fmt::format("    because of {}: ", fact->id()), InWords(*fact, kNamesInAFact),
-                     Style::kFaint);
+    screen.Paragraph(fmt::format("    because of {}: ", fact->id()),
+                     InWords(Focused(*fact, edit, editor), kNamesInAFact), Style::kFaint);
   }
   if (others.empty()) return;
   const bool alone = std::ssize(others) == edit.facts_size();
@@ -143,8 +170,6 @@ void ShowTrouble(Screen& screen, const v1::Session& session, const std::vector<v
   if (!others.empty()) screen.Paragraph("  and ", Listed(others));
 }
 
-}  // namespace
-
 std::vector<std::string> CitedFacts(const v1::Session& session) {
   std::vector<std::string> ids = Strings(session.trouble().facts());
   for (const v1::Edit& edit : session.result().edits()) {
@@ -155,7 +180,10 @@ std::vector<std::string> CitedFacts(const v1::Session& session) {
   return ids;
 }
 
-void ShowReport(Screen& screen, const v1::Session& session, const std::vector<v1::Fact>& facts) {
+}  // namespace
+
+void ShowReport(Screen& screen, const v1::Session& session, const SessionEditor& editor) {
+  const auto facts = editor.Facts(CitedFacts(session)).value_or(std::vector<v1::Fact>());
   const v1::Result& result = session.result();
   if (session.state() != v1::SESSION_STATE_SUCCEEDED) {
     ShowTrouble(screen, session, facts);
@@ -166,7 +194,7 @@ void ShowReport(Screen& screen, const v1::Session& session, const std::vector<v1
   if (!result.edits().empty()) {
     ShowDiff(screen, result.diff());
     screen.Line();
-    for (const v1::Edit& edit : result.edits()) ShowEdit(screen, edit, facts);
+    for (const v1::Edit& edit : result.edits()) ShowEdit(screen, edit, facts, editor);
   }
   screen.Line();
   if (result.has_fit()) {

@@ -250,9 +250,7 @@ class SessionRun {
     if (arguments_.target.empty() && arguments_.oracle.empty() && !arguments_.fits_table()) {
       console_.err.Line();
     }
-    // The result matters more than the wording of its facts.
-    ShowReport(console_.out, session,
-               editor_->Facts(CitedFacts(session)).value_or(std::vector<v1::Fact>()));
+    ShowReport(console_.out, session, *editor_);
     std::fflush(stdout);
   }
 

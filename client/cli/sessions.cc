@@ -154,7 +154,7 @@ class SessionCommands {
     ShowFacts(out, *facts);
     if (ended) {
       out.Line();
-      ShowReport(out, *session, *facts);
+      ShowReport(out, *session, editor_);
     }
     SuggestResuming(*session);
     return {};

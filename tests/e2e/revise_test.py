@@ -75,6 +75,13 @@ class TargetTest(ProgramTest):
         self.assertRegex(lines[2], r"^- out := x0 .* \.\.\. .* x499 \^ x500 \^ x501 .*\.\.\.$")
         self.assertRegex(lines[3], r"^\+ out := x0 .* \.\.\. .* x499 \^ x501 .*\.\.\.$")
 
+    def test_of_many_outputs_a_quoted_fact_keeps_the_one_that_was_wrong(self) -> None:
+        others = "".join(f"o{i} := x{i}\n" for i in range(20))
+        self.write("a.rules", others + "out := a & b\n")
+        self.write("b.rules", others + "out := a\n")
+        text = self.emend("revise a.rules --target b.rules").stdout
+        self.assertRegex(text, r"because of f\d+: out = yes when just a")
+
     def test_a_budget_ends_marked_and_can_be_raised_or_lifted(self) -> None:
         done = self.emend(f"{CUP_TARGET} --max-questions 2", 1)
         self.assertRegex(done.stdout, r"^UNFINISHED: (.|\n)*Basis: +none")
@@ -173,6 +180,7 @@ class BadInputTest(ProgramTest):
             f"{CUP} --exact": "give --examples",
             f"{CUP_TARGET} --web": "excludes",
             f"{CUP} --server localhost": "HOST:PORT",
+            f"{CUP} --server localhost:65536": "HOST:PORT",
             "resume " + "x" * 26: "no session",
             f"{CUP} --algorithm \udcff": r"no algorithm '\\xff'",
         }.items():
