@@ -40,7 +40,7 @@ class Nobody : public Oracle {
   ErrorOr<v1::Answer> Ask(const v1::Session& /*session*/) override { return DontKnow(); }
 };
 
-// Keeps the progress line up to date around another oracle.
+// Shows progress around another oracle, and the refusals that the run outlives.
 class Narrator : public Oracle {
  public:
   Narrator(Oracle& oracle, Screen& screen, std::atomic<bool>& begun)
@@ -56,7 +56,12 @@ class Narrator : public Oracle {
     screen_.ShowProgress(Tally(session) + "; working out the next question");
     return answer;
   }
-  ErrorOr<void> Hear(const v1::Receipt& receipt) override { return oracle_.Hear(receipt); }
+  ErrorOr<void> Hear(const v1::Receipt& receipt) override {
+    ErrorOr<void> heard = oracle_.Hear(receipt);
+    if (heard && receipt.has_refusal())
+      screen_.Complain(receipt.refusal(), "That answer did not count: ");
+    return heard;
+  }
   ErrorOr<bool> Unstick(const v1::Session& session) override { return oracle_.Unstick(session); }
 
  private:
@@ -292,7 +297,7 @@ class SessionRun {
   }
 
   void SayHowToResume() {
-    if (!exists_ || !KeepsSession(arguments_)) return;
+    if (!exists_ || !KeepsSession(arguments_) || said_how_to_resume_.exchange(true)) return;
     console_.err.EndProgress();
     console_.err.Line("The answers so far are saved. To go on:");
     console_.err.Line("  " + ResumeLine(arguments_, id_), Style::kStrong);
@@ -303,6 +308,7 @@ class SessionRun {
   const bool resuming_;
   const std::string id_;
   std::atomic<bool> exists_ = false;
+  std::atomic<bool> said_how_to_resume_ = false;
   Interrupts interrupts_;  // Before all that starts threads.
 
   v1::Specification specification_;

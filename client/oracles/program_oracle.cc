@@ -71,12 +71,8 @@ ErrorOr<void> ProgramOracle::ReadAnswerLine() {
 }
 
 ErrorOr<void> ProgramOracle::Hear(const v1::Receipt& receipt) {
-  if (!receipt.has_refusal()) return {};
-  if (!IsLostRace(receipt.refusal())) {
-    return BadAnswer("gave an answer that was refused: " + receipt.refusal().message(), line_);
-  }
-  screen_.Complain(receipt.refusal(), "The program's answer did not count: ");
-  return {};
+  if (!receipt.has_refusal() || IsLostRace(receipt.refusal())) return {};
+  return BadAnswer("gave an answer that was refused: " + receipt.refusal().message(), line_);
 }
 
 }  // namespace emend::client

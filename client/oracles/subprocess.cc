@@ -10,8 +10,11 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
+#include <fstream>
+#include <iterator>
 #include <thread>
 #include <utility>
+#include <vector>
 
 namespace emend::client {
 namespace {
@@ -58,6 +61,15 @@ int Spawn(std::string command, const Pipe& input, const Pipe& output, pid_t& pid
   return error;
 }
 
+// The shell passes no signal on to its commands. They have no process group of their own to signal,
+// since that would cut them off from the terminal, where ssh may need to ask for a password.
+void SignalTree(pid_t pid, int signal) {
+  std::ifstream listing(fmt::format("/proc/{0}/task/{0}/children", pid));
+  const std::vector<pid_t> children(std::istream_iterator<pid_t>(listing), {});
+  kill(pid, signal);
+  for (const pid_t child : children) SignalTree(child, signal);
+}
+
 }  // namespace
 
 ErrorOr<std::unique_ptr<Subprocess>> Subprocess::Start(const std::string& command) {
@@ -91,7 +103,6 @@ std::optional<int> Subprocess::AwaitExit() const {
 const std::string& Subprocess::End() {
   if (!ending_.empty()) return ending_;
   input_ = Descriptor();
-  output_ = Descriptor();
   if (const std::optional<int> status = AwaitExit()) {
     ending_ = WIFEXITED(*status) ? fmt::format("exited with status {}", WEXITSTATUS(*status))
                                  : fmt::format("was ended by signal {} ({})", WTERMSIG(*status),
@@ -99,7 +110,7 @@ const std::string& Subprocess::End() {
     return ending_;
   }
   for (const int signal : {SIGTERM, SIGKILL}) {
-    kill(pid_, signal);
+    SignalTree(pid_, signal);
     if (AwaitExit()) break;
   }
   ending_ = "closed its output";

@@ -21,7 +21,7 @@ class Subprocess {
   int input() const { return input_.get(); }
   int output() const { return output_.get(); }
 
-  // Closes the pipes and waits. A command that does not take the hint is terminated. Returns how
+  // Closes its stdin and waits. A command that does not take the hint is terminated. Returns how
   // it ended: "exited with status 1".
   const std::string& End();
 

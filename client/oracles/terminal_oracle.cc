@@ -19,10 +19,11 @@ namespace emend::client {
 namespace {
 
 constexpr char kSessionChanged[] = "SESSION_CHANGED";
-constexpr std::size_t kMostOutputsExplained = 3;
+constexpr std::size_t kFewOutputs = 3;
 
 constexpr std::array kHelp = {
     "  y, n, ?              yes, no, don't know",
+    "  skip                 don't know this output, nor the others of this case",
     "  case [PART]          the whole case, or the inputs with PART in their names",
     "  undo                 take back the latest answer",
     "  history              the facts so far, with their ids",
@@ -81,7 +82,6 @@ ErrorOr<v1::Answer> TerminalOracle::Ask(const v1::Session& session) {
 }
 
 ErrorOr<void> TerminalOracle::Hear(const v1::Receipt& receipt) {
-  if (receipt.has_refusal()) screen_.Complain(receipt.refusal(), "That answer did not count: ");
   if (!receipt.notice().empty()) screen_.Paragraph("Note: ", receipt.notice());
   return {};
 }
@@ -109,8 +109,14 @@ ErrorOr<v1::Answer> TerminalOracle::Classify(const v1::Question& question) {
   const v1::MembershipQuestion& asked = question.membership();
   cases_.Show(screen_, asked.case_(), {asked.key_inputs().begin(), asked.key_inputs().end()});
   v1::Answer answer = DontKnow();
-  for (const std::string& output :
-       asked.outputs().empty() ? cases_.signature().outputs() : asked.outputs()) {
+  const auto& outputs = asked.outputs().empty() ? cases_.signature().outputs() : asked.outputs();
+  if (std::cmp_greater(outputs.size(), kFewOutputs)) {
+    screen_.Line(
+        fmt::format("{} outputs matter here. `skip` leaves the rest unanswered.", outputs.size()));
+  }
+  skipping_ = false;
+  for (const std::string& output : outputs) {
+    if (skipping_) break;
     const ErrorOr<v1::Truth> truth = AskTruth(AboutOutput(output));
     if (!truth) return Pass(truth);
     if (*truth != v1::TRUTH_UNSPECIFIED)
@@ -189,7 +195,7 @@ ErrorOr<std::optional<v1::Answer>> TerminalOracle::AskForCase() {
 ErrorOr<v1::Label> TerminalOracle::AskWhatIsWrong(const v1::Evaluation& evaluation) {
   const auto& said = evaluation.label().outputs();
   screen_.Paragraph("The rules say ", InWords(evaluation.label(), said.size()) + ".");
-  if (said.size() <= kMostOutputsExplained) {
+  if (said.size() <= kFewOutputs) {
     std::set<std::string> shown;
     for (const v1::Explanation& why : evaluation.explanations()) {
       for (const v1::RuleText& rule : why.rules()) {
@@ -301,6 +307,8 @@ ErrorOr<v1::Truth> TerminalOracle::AskTruth(std::string_view question) {
     const ErrorOr<std::string> word = Choose(fmt::format("{} [y/n/?]", question));
     if (!word) return Pass(word);
     if (const std::optional<v1::Truth> truth = TruthIn(*word)) return *truth;
+    skipping_ = *word == "skip";
+    if (skipping_) return v1::TRUTH_UNSPECIFIED;
     screen_.Line("Type y for yes, n for no, ? if you don't know, or help.");
   }
 }
@@ -346,7 +354,8 @@ std::optional<ErrorOr<std::string>> TerminalOracle::Change(const std::string& co
     return editor_.Restart(settings);
   }
   for (const std::string_view line : kHelp) {
-    if (line.starts_with("  " + command + " ")) return BadInput("USAGE", std::string(line));
+    if (command == "skip" || !line.starts_with("  " + command + " ")) continue;
+    return BadInput("USAGE", std::string(line));
   }
   return std::nullopt;
 }

@@ -52,6 +52,7 @@ class TerminalOracle : public Oracle {
   CaseView cases_;
   const v1::Session* session_ = nullptr;  // During Ask and Unstick.
   bool amid_label_ = false;               // Some outputs of this question have been answered.
+  bool skipping_ = false;                 // The others are to be left.
   bool greeted_ = false;
 };
 

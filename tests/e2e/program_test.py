@@ -99,6 +99,14 @@ class FailureTest(ProgramTest):
         self.write("a.rules", "out := " + " & ".join(f"input_{i}" for i in range(20_000)))
         self.fails("revise a.rules --oracle true", 3, "exited with status 0")
 
+    def test_a_program_that_will_not_end_does_not_hold_on_to_our_output(self) -> None:
+        self.fails(f"{CUP} --oracle 'echo nonsense; sleep 600; true'", 3, "not a JSON object")
+
+    def test_a_program_may_sum_up_after_the_last_question(self) -> None:
+        command = "read q; echo '{\"accept\": true}'; read q; echo bye; echo done >summary"
+        self.emend(f"{CUP} --oracle {shlex.quote(command)}")
+        self.assertEqual(self.read("summary"), "done\n")
+
     def test_resuming_repeats_no_question(self) -> None:
         session = session_in(self.fails(f"{CUP} {oracle('--exit-at 3')}", 3, "status 7"))
         self.emend(f"resume {session} {oracle()} -o out")

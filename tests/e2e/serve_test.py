@@ -60,6 +60,15 @@ class ServeTest(ProgramTest):
         self.assertIn("1 question", result)
         self.assertNotIn("Question", rest)
 
+    def test_the_loser_of_a_race_is_told(self) -> None:
+        _, self.env["EMEND_SERVER"] = self.serve("--journal off")
+        self.env["EMEND_TLS"] = "false"
+        slow = self.start(f"{CUP} --author 'first labeller'")
+        [session] = re.findall(r"in session (\w+)", read_until(slow.stderr, "on cases: "))
+        self.emend(f"resume {session} --author 'second labeller'", 1, "t\nquit\n")
+        told = slow.communicate("y\nquit\n")[1]
+        self.assertRegex(told, "(?s)did not count: second labeller answered.*Should cup hold")
+
     def test_beyond_loopback_it_needs_a_token_and_tls(self) -> None:
         self.fails("serve --listen 0.0.0.0:0 --http off", 2, "token")
         self.fails(f"serve --listen 0.0.0.0:0 --http off --token {TOKEN}", 2, "--behind-proxy")

@@ -49,6 +49,12 @@ class PromptTest(ProgramTest):
         text = self.talk("n\nadult credit=good\nrefer\nhistory\n", "revise loan.rules")
         self.assertRegex(text, "f1 +refer = yes when just credit=good and adult hold")
 
+    def test_the_rest_of_a_label_can_be_skipped_or_started_over(self) -> None:
+        self.write("a.rules", "".join(f"o{i} := a\n" for i in range(6)))
+        text = self.talk("t\nn\nundo\ny\nskip\nhistory\n", "revise a.rules")
+        self.assertIn("Starting this question over", text)
+        self.assertRegex(text, r"f1 +o\d = yes when")
+
     def test_a_thousand_inputs_take_a_few_lines(self) -> None:
         self.write("a.rules", "out := " + " & ".join(f"x{i}" for i in range(1000)))
         text = self.talk("t\ny\ncase x99\n", "revise a.rules")
