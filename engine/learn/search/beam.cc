@@ -131,6 +131,9 @@ class Beam {
       NewRules rules(sketch, score, id, influence);
       if (options_.new_rules && rank < kGrowers) {
         for (const Move& move : rules.Grow(budget)) consider(move, space_.Cost(move.edit));
+        if (const auto rule = rules.ShortestFitting(budget)) {
+          consider({*rule, score.error(), id}, space_.Cost(*rule));
+        }
       }
       work_ += neighbourhood.work() + rules.work();
     }

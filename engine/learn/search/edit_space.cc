@@ -7,7 +7,24 @@
 namespace emend {
 namespace {
 
-constexpr int kFixedNameSurcharge = 2;
+int LeastRuleCost(const Theory& theory, const Concept& owner) {
+  constexpr int kLongRule = 4;
+  constexpr int kFixedNameSurcharge = 2;
+  if (owner.rules.empty()) return EditSpace::kLiteralCost;
+  std::vector<int> lengths;
+  bool all_fixed = owner.role == Role::kDefinition;
+  for (const RuleId id : owner.rules) {
+    const Rule& rule = theory.rules()[id];
+    const auto nodes = std::span(theory.nodes()).subspan(rule.first, rule.root - rule.first + 1);
+    lengths.push_back(std::ranges::count_if(
+        nodes, [](const Node& node) { return node.literal.kind != Literal::Kind::kConstant; }));
+    all_fixed &= rule.fixed;
+  }
+  const auto median = lengths.begin() + lengths.size() / 2;
+  std::ranges::nth_element(lengths, median);
+  return std::clamp(*median, EditSpace::kLiteralCost, kLongRule) +
+         (all_fixed ? kFixedNameSurcharge : 0);
+}
 
 Op ParentOp(const Theory& theory, NodeId node) {
   const NodeId parent = theory.node(node).parent;
@@ -32,7 +49,7 @@ EditSpace::EditSpace(const Theory& theory, Expressiveness expressiveness)
       expressiveness_(expressiveness),
       literals_{Literal::Constant(true)},
       literal_counts_(theory.concepts().size()),
-      wholly_fixed_(theory.concepts().size()) {
+      least_rule_costs_(theory.concepts().size()) {
   for (AtomId atom = 0; atom < theory.vocabulary().size(); ++atom) {
     literals_.insert(literals_.end(), {Literal::OfAtom(atom), !Literal::OfAtom(atom)});
   }
@@ -40,12 +57,8 @@ EditSpace::EditSpace(const Theory& theory, Expressiveness expressiveness)
   for (const ConceptId id : theory.order()) {
     const Concept& owner = theory.concepts()[id];
     literal_counts_[id] = literals_.size();
-    if (owner.role != Role::kDefinition) continue;
-    wholly_fixed_.Set(id,
-                      !owner.rules.empty() && std::ranges::all_of(owner.rules, [&](RuleId rule) {
-                        return theory.rules()[rule].fixed;
-                      }));
-    if (outputs[id]) continue;
+    least_rule_costs_[id] = LeastRuleCost(theory, owner);
+    if (owner.role != Role::kDefinition || outputs[id]) continue;
     literals_.insert(literals_.end(), {Literal::OfConcept(id), !Literal::OfConcept(id)});
   }
   // Nothing uses the constraints, so they may use any name.
@@ -143,7 +156,7 @@ int EditSpace::Cost(const Socket& socket) const {
 }
 
 int EditSpace::NewRuleCost(ConceptId id, std::size_t length) const {
-  return 1 + std::max<int>(length, 1) + (wholly_fixed_[id] ? kFixedNameSurcharge : 0);
+  return std::max<int>(length, least_rule_costs_[id]);
 }
 
 int EditSpace::Cost(const Edit& edit) const {

@@ -23,9 +23,11 @@ struct Socket {
 //   1       delete a condition or a rule, change a threshold
 //   2       negate or replace a condition, add one to a rule or to a bracket that exists
 //   3       add a condition in a new bracket
-//   1 + n   add a rule of n conditions; 2 more if all the rules of that name are fixed
+//   n       add a rule of n conditions, but at least what the name's other rules suggest
 //
-// The costs follow roughly how many such edits there are to choose from.
+// The costs follow roughly how many such edits there are to choose from. A rule far shorter than
+// its siblings would come cheap and explain almost anything, so it is charged as if it had their
+// median length, from 2 to 4; and 2 more than that if they are all fixed.
 class EditSpace {
  public:
   static constexpr int kLiteralCost = 2;
@@ -67,7 +69,7 @@ class EditSpace {
   Expressiveness expressiveness_;
   std::vector<Literal> literals_;
   std::vector<std::size_t> literal_counts_;
-  BitSet wholly_fixed_;  // By concept.
+  std::vector<int> least_rule_costs_;  // By concept.
   double leaf_bits_ = 0;
   double rule_bits_ = 0;
   double literal_bits_ = 0;

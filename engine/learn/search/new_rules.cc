@@ -7,11 +7,14 @@
 #include <set>
 #include <utility>
 
+#include "engine/learn/search/cover.h"
+
 namespace emend {
 namespace {
 
 constexpr std::size_t kStems = 4;
-constexpr std::size_t kDrawWork = 3'000'000;
+constexpr std::size_t kDrawWork = 1'000'000;
+constexpr std::size_t kLongestFittingRule = 8;
 constexpr std::size_t kDrawsPerRule = 8;
 
 // The atoms that hold in a case are usually few and there for a reason, so they get half the draws.
@@ -155,11 +158,49 @@ double NewRules::DrawOne(std::span<const Literal> candidates, std::size_t length
   return leaves;
 }
 
+// Between them, the literals of a rule must keep it out of every case that it has to spare.
+std::vector<Edit> NewRules::ListFitting(std::span<const Literal> candidates, std::size_t length,
+                                        std::size_t count) {
+  CoverProblem problem;
+  for (std::size_t block = 0; block < score_.block_count(); ++block) {
+    problem.universe.push_back(influence_.must_stay[block] & undecided_[block]);
+  }
+  for (const Literal literal : candidates) {
+    for (std::size_t block = 0; block < score_.block_count(); ++block) {
+      problem.sets.push_back(~score_.Value(literal, block));
+    }
+  }
+  std::vector<Edit> rules;
+  for (const std::vector<std::size_t>& cover : FindCovers(problem, length, count, work_)) {
+    std::vector<Literal> body;
+    body.reserve(cover.size());
+    for (const std::size_t candidate : cover) body.push_back(candidates[candidate]);
+    rules.push_back(space_.NewRule(id_, std::move(body)));
+  }
+  return rules;
+}
+
+std::optional<Edit> NewRules::ShortestFitting(int max_cost) {
+  if (!influence_.can_cure_all) return std::nullopt;
+  const std::vector<Literal> candidates = LiteralsOfAllMisfits();
+  for (std::size_t length = 1; length <= std::min(candidates.size(), kLongestFittingRule) &&
+                               space_.NewRuleCost(id_, length) <= max_cost;
+       ++length) {
+    std::vector<Edit> rules = ListFitting(candidates, length, 1);
+    if (!rules.empty()) return std::move(rules.front());
+  }
+  return std::nullopt;
+}
+
 NewRules::Draw NewRules::DrawFitting(std::size_t length, std::size_t count, Random& random) {
   if (!influence_.can_cure_all) return {};
   const std::vector<Literal> candidates = LiteralsOfAllMisfits();
-  if (candidates.size() < length) return {};
+  if (length > std::min(candidates.size(), kLongestFittingRule)) return {};
+  // Rules that are too rare to be drawn are few enough to be listed.
+  std::vector<Edit> listed = ListFitting(candidates, length, count);
+  if (listed.empty()) return {};
   std::set<Edit> rules;
+  if (listed.size() < count) rules.insert(listed.begin(), listed.end());
   std::vector<Literal> body;
   double leaves = 0;
   std::size_t draws = 0;
@@ -175,7 +216,9 @@ NewRules::Draw NewRules::DrawFitting(std::size_t length, std::size_t count, Rand
     ++successes;
     rules.insert(space_.NewRule(id_, body));
   }
-  return {{rules.begin(), rules.end()}, std::max(leaves / draws, 1.0 * rules.size())};
+  if (rules.empty()) rules.insert(listed.begin(), listed.end());
+  const double estimate = draws == 0 ? 0 : leaves / draws;
+  return {{rules.begin(), rules.end()}, std::max(estimate, 1.0 * rules.size())};
 }
 
 }  // namespace emend

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "engine/learn/search/neighbourhood.h"
@@ -24,6 +25,9 @@ class NewRules {
   // Random rules of this length after which no case is wrong.
   Draw DrawFitting(std::size_t length, std::size_t count, Random& random);
 
+  // The shortest rule after which no case is wrong, if a bounded search finds one within the cost.
+  std::optional<Edit> ShortestFitting(int max_cost);
+
   // Words looked at so far.
   std::size_t work() const { return work_; }
 
@@ -32,6 +36,8 @@ class NewRules {
 
   std::vector<Stem> Extend(const Stem& stem);
   std::vector<Literal> LiteralsOfAllMisfits() const;
+  std::vector<Edit> ListFitting(std::span<const Literal> candidates, std::size_t length,
+                                std::size_t count);
   double DrawOne(std::span<const Literal> candidates, std::size_t length, Random& random,
                  std::vector<Literal>& body);
 

@@ -74,7 +74,7 @@ void RepairCircuit::AddSite(NodeId node, std::vector<Signal>& rule_edits) {
   rule_edits.insert(rule_edits.end(), connectives.begin(), connectives.end());
 }
 
-// A slot costs 1 for its place and 1 for each literal, and more for a dearer place.
+// A slot costs 1 for each literal, and at least what its place costs.
 void RepairCircuit::ConstrainSlot(std::size_t index) {
   const EditSpace& space = sketch_.space();
   const Theory& theory = sketch_.theory();
@@ -84,13 +84,13 @@ void RepairCircuit::ConstrainSlot(std::size_t index) {
   }
   std::vector<Signal> places;
   std::vector<Signal> take_constant;
-  std::map<int, std::vector<Signal>> by_surcharge;
+  std::vector<std::vector<Signal>> dearer_than;
   std::map<std::size_t, std::vector<Signal>> by_literal_count;
   const auto add_place = [&](Signal chosen, ConceptId id, int cost, bool admits_constant) {
     places.push_back(chosen);
     if (admits_constant) take_constant.push_back(chosen);
-    if (cost > EditSpace::kLiteralCost)
-      by_surcharge[cost - EditSpace::kLiteralCost].push_back(chosen);
+    dearer_than.resize(std::max<std::size_t>(dearer_than.size(), cost));
+    for (int less = 1; less < cost; ++less) dearer_than[less].push_back(chosen);
     by_literal_count[space.LiteralsFor(id).size()].push_back(chosen);
   };
   for (NodeId node = 0; node < sites_.size(); ++node) {
@@ -108,7 +108,9 @@ void RepairCircuit::ConstrainSlot(std::size_t index) {
 
   const Signal used = circuit_.Or(places);
   conditions_.push_back(!circuit_.Xor(used, circuit_.Or(slot.literals)));
-  conditions_.push_back(!circuit_.And(is_condition, circuit_.AtLeast(2, slot.literals)));
+  std::vector<Signal> longer_than = circuit_.Count(slot.literals, dearer_than.size() + 2);
+  longer_than.resize(dearer_than.size() + 2, Signal::Constant(false));
+  conditions_.push_back(!circuit_.And(is_condition, longer_than[1]));
   conditions_.push_back(circuit_.Or(!slot.literals.front(), circuit_.Or(take_constant)));
   for (const auto& [count, chosen] : by_literal_count) {
     const Signal too_late = circuit_.Or(std::span(slot.literals).subspan(count));
@@ -116,8 +118,9 @@ void RepairCircuit::ConstrainSlot(std::size_t index) {
   }
   if (index > 0) conditions_.push_back(circuit_.Or(!used, circuit_.Or(slots_[index - 1].literals)));
 
-  Charge(used, 1);
-  for (const auto& [surcharge, chosen] : by_surcharge) Charge(circuit_.Or(chosen), surcharge);
+  for (std::size_t length = 1; length < dearer_than.size(); ++length) {
+    Charge(circuit_.And(circuit_.Or(dearer_than[length]), !longer_than[length]), 1);
+  }
   charges_.insert(charges_.end(), slot.literals.begin(), slot.literals.end());
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <tuple>
@@ -13,10 +14,12 @@
 namespace emend {
 namespace {
 
-constexpr int kExtraCost = 1;
+constexpr int kExtraCost = 2;
+constexpr std::size_t kMostEditsToPair = 6;
 constexpr std::size_t kLongestDrawnRule = 8;
 
-// Substitutes for one edit that are alike in cost and kind: a random few, and the weight of all.
+// Substitutes for one edit that are alike in cost, kind and length: a random few, and the weight of
+// all.
 struct Stratum {
   std::vector<Edit> edits;
   std::size_t seen = 0;
@@ -25,7 +28,7 @@ struct Stratum {
 
 // Keyed by cost first. Negated literals are kept apart, so that the few atoms that hold in a sparse
 // case are not drowned by the many that do not.
-using Strata = std::map<std::tuple<int, EditKind, bool>, Stratum>;
+using Strata = std::map<std::tuple<int, EditKind, std::size_t, bool>, Stratum>;
 
 Strata FindSubstitutes(const EditSpace& space, const Sample& sample, Revision others, int max_cost,
                        std::size_t size, Random& random, const std::stop_token& stop) {
@@ -36,7 +39,8 @@ Strata FindSubstitutes(const EditSpace& space, const Sample& sample, Revision ot
     const int cost = space.Cost(edit);
     if (cost > max_cost) return;
     const bool negated = edit.literal.kind != Literal::Kind::kConstant && edit.literal.negated;
-    Stratum& stratum = strata[{cost, edit.kind, negated}];
+    Stratum& stratum =
+        strata[{cost, edit.kind, edit.body.size() + edit.conclusions.size(), negated}];
     stratum.weight += copies * std::exp2(-space.Bits(edit));
     if (++stratum.seen <= size) {
       stratum.edits.push_back(edit);
@@ -58,39 +62,99 @@ Strata FindSubstitutes(const EditSpace& space, const Sample& sample, Revision ot
          ++length) {
       const NewRules::Draw draw = rules.DrawFitting(length, size, random);
       for (const Edit& rule : draw.rules) keep(rule, draw.population / draw.rules.size());
-      if (!draw.rules.empty())
-        max_cost = std::min(max_cost, space.NewRuleCost(id, length) + kExtraCost);
+      if (!draw.rules.empty()) max_cost = std::min(max_cost, space.NewRuleCost(id, length) + 1);
     }
   }
   return strata;
 }
 
-// The repair without an edit that it does not need, or with a cheaper one in its place.
-std::optional<Revision> Improve(const EditSpace& space, const Revision& repair, std::size_t index,
-                                const Strata& strata) {
-  if (strata.empty() || std::get<0>(strata.begin()->first) >= space.Cost(repair[index])) {
-    return std::nullopt;
-  }
-  return With(Without(repair, index), strata.begin()->second.edits.front());
+double TotalWeight(const Strata& strata) {
+  double total = 0;
+  for (const auto& [key, stratum] : strata) total += stratum.weight;
+  return total;
 }
 
-void AddSwaps(const EditSpace& space, const Revision& repair, std::size_t index,
-              const Strata& strata, std::vector<Rival>& rivals) {
-  const int own_cost = space.Cost(repair[index]);
-  double total = 0;
-  std::size_t ties = 0;
-  for (const auto& [key, stratum] : strata) {
-    total += stratum.weight;
-    if (std::get<0>(key) == own_cost) ties += stratum.seen;
+// Collects the rivals of one repair that have a single edit in place of one or two of its own.
+class Swaps {
+ public:
+  Swaps(const EditSpace& space, const Sample& sample, const Revision& repair, Random& random,
+        const std::stop_token& stop)
+      : space_(space), sample_(sample), repair_(repair), random_(random), stop_(stop) {}
+
+  // Ends early with a cheaper repair, if it comes upon one.
+  std::optional<Revision> Collect() {
+    std::vector<double> weights;  // Of each edit with its substitutes.
+    for (std::size_t i = 0; i < repair_.size(); ++i) {
+      const Revision others = Without(repair_, i);
+      if (sample_.Misfits(Apply(space_.theory(), others), 1).empty()) return others;
+      const Strata strata = Substitutes(others, kExtraCost);
+      if (auto cheaper = Cheaper(others, strata)) return cheaper;
+      weights.push_back(std::max(TotalWeight(strata), std::exp2(-space_.Bits(repair_[i]))));
+      if (!IsSettled(repair_[i], strata)) Enter(others, strata, i + 1, weights.back());
+    }
+    for (std::size_t j = 0; j < repair_.size() && repair_.size() <= kMostEditsToPair; ++j) {
+      for (std::size_t i = 0; i < j; ++i) {
+        const Revision others = Without(Without(repair_, j), i);
+        const Strata strata = Substitutes(others, 1);
+        if (auto cheaper = Cheaper(others, strata)) return cheaper;
+        Enter(others, strata, 0, weights[i] * weights[j]);
+      }
+    }
+    return std::nullopt;
   }
-  if (ties <= 1 && repair[index].kind != EditKind::kAddRule) return;  // The edit is settled.
-  const Revision others = Without(repair, index);
-  for (const auto& [key, stratum] : strata) {
-    for (const Edit& edit : stratum.edits) {
-      rivals.push_back({With(others, edit), stratum.weight / total / stratum.edits.size(),
-                        std::get<0>(key) == own_cost});
+
+  std::vector<Rival> rivals;
+
+ private:
+  int Room(const Revision& others) const { return space_.Cost(repair_) - space_.Cost(others); }
+
+  Strata Substitutes(const Revision& others, int extra_cost) {
+    if (stop_.stop_requested()) return {};
+    return FindSubstitutes(space_, sample_, others, Room(others) + extra_cost,
+                           PoolSize(space_.theory()), random_, stop_);
+  }
+
+  std::optional<Revision> Cheaper(const Revision& others, const Strata& strata) const {
+    if (strata.empty() || std::get<0>(strata.begin()->first) >= Room(others)) return std::nullopt;
+    return With(others, strata.begin()->second.edits.front());
+  }
+
+  bool IsSettled(const Edit& edit, const Strata& strata) const {
+    std::size_t ties = 0;
+    for (const auto& [key, stratum] : strata) {
+      if (std::get<0>(key) == space_.Cost(edit)) ties += stratum.seen;
+    }
+    return ties <= 1;
+  }
+
+  void Enter(const Revision& others, const Strata& strata, std::size_t contest, double scale) {
+    for (const auto& [key, stratum] : strata) {
+      for (const Edit& edit : stratum.edits) {
+        rivals.push_back({With(others, edit), contest,
+                          stratum.weight / scale / stratum.edits.size(),
+                          std::get<0>(key) == Room(others)});
+      }
     }
   }
+
+  const EditSpace& space_;
+  const Sample& sample_;
+  const Revision& repair_;
+  Random& random_;
+  const std::stop_token& stop_;
+};
+
+// Makes the weights of each contest sum to 1.
+void Normalise(std::vector<Rival>& rivals) {
+  std::map<std::size_t, double> totals;
+  for (const Rival& rival : rivals) totals[rival.contest] += rival.weight;
+  for (Rival& rival : rivals) rival.weight /= totals[rival.contest];
+}
+
+bool IsOneSwapApart(const Revision& a, const Revision& b) {
+  Revision differences;
+  std::ranges::set_symmetric_difference(a, b, std::back_inserter(differences));
+  return a.size() == b.size() && differences.size() == 2;
 }
 
 // Light rivals are dropped at random, and those that stay carry their weight.
@@ -123,36 +187,24 @@ std::size_t PoolSize(const Theory& theory) {
 std::vector<Rival> FindRivals(const EditSpace& space, const Sample& sample,
                               std::vector<Revision> repairs, Random& random,
                               const std::stop_token& stop) {
-  const std::size_t size = PoolSize(space.theory());
   std::vector<Rival> swaps;
-  for (std::size_t index = 0; index < repairs.front().size() && !stop.stop_requested();) {
-    const Revision& repair = repairs.front();
-    std::optional<Revision> better = Without(repair, index);
-    Strata strata;
-    if (!sample.Misfits(Apply(space.theory(), *better), 1).empty()) {
-      strata = FindSubstitutes(space, sample, std::move(*better),
-                               space.Cost(repair[index]) + kExtraCost, size, random, stop);
-      better = Improve(space, repair, index, strata);
-    }
-    if (better) {
-      repairs = {std::move(*better)};
-      swaps.clear();
-      index = 0;
-    } else {
-      AddSwaps(space, repair, index++, strata, swaps);
-    }
+  while (true) {
+    Swaps collector(space, sample, repairs.front(), random, stop);
+    std::optional<Revision> cheaper = collector.Collect();
+    swaps = std::move(collector.rivals);
+    if (!cheaper) break;
+    repairs = {std::move(*cheaper)};
   }
-  // A repair that no single swap reaches weighs as much as an average one.
+  // The repairs that no single swap reaches have a contest of their own with the first.
   std::vector<Rival> rivals;
-  const double average =
-      1.0 / std::max<std::size_t>(std::ranges::count(swaps, true, &Rival::cheapest), 1);
-  for (Revision& repair : repairs) {
-    const auto twin = std::ranges::find(swaps, repair, &Rival::revision);
-    rivals.push_back({std::move(repair), twin == swaps.end() ? average : twin->weight});
-    if (twin != swaps.end()) swaps.erase(twin);
+  for (const Revision& repair : repairs) {
+    if (IsOneSwapApart(repair, repairs.front())) continue;
+    const double odds = std::exp2(space.Bits(repairs.front()) - space.Bits(repair));
+    rivals.push_back({repair, 0, rivals.empty() ? 1 : std::min(odds, 1.0) / repairs.size()});
   }
   rivals.insert(rivals.end(), std::move_iterator(swaps.begin()), std::move_iterator(swaps.end()));
-  Thin(rivals, size, random);
+  Normalise(rivals);
+  Thin(rivals, PoolSize(space.theory()), random);
   return rivals;
 }
 

@@ -12,13 +12,15 @@ namespace emend {
 // A repair that fits the facts, standing for others like it.
 struct Rival {
   Revision revision;
-  double weight = 1;     // How likely it and those that it stands for are.
+  // The rivals of one contest differ in the same edit. Contests are won independently.
+  std::size_t contest = 0;
+  double weight = 1;     // How likely it and those that it stands for are, within its contest.
   bool cheapest = true;  // If not, telling it apart is a bonus and no reason for a question.
 };
 
 // A sample of the repairs that fit and cost at most a little more than the given ones, found by
-// swapping each edit of the first for another. If a swap lowers the cost, that repair takes the
-// lead. The first rival is the one to propose.
+// swapping one or two edits of the first for another. If a swap lowers the cost, that repair takes
+// the lead. The first rival is the one to propose.
 std::vector<Rival> FindRivals(const EditSpace& space, const Sample& sample,
                               std::vector<Revision> repairs, Random& random,
                               const std::stop_token& stop);

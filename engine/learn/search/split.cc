@@ -13,26 +13,27 @@ constexpr std::size_t kFlipsPerBatch = kWordBits - 1;  // The last lane holds th
 constexpr double kForbidden = -1e9;
 constexpr double kDecisiveBonus = 0.05;
 constexpr double kGoodEnough = 0.95;  // In bits, bonus aside.
+constexpr double kWorthAsking = 0.6;
 constexpr std::size_t kWorkPerClimb = 25'000'000;
 constexpr int kConflictsToFind = 20'000;
 constexpr int kConflictsToImprove = 100;
 constexpr std::size_t kImprovements = 48;
 constexpr std::size_t kKeyAtoms = 8;
 
-// The weights of the rivals that dissent in one case, grouped by what they say.
+double Surprise(double share) { return share > 0 ? -share * std::log2(share) : 0; }
+
+// The shares of a contest's rivals that dissent in one case, grouped by what they say.
 class Camps {
  public:
-  void Add(std::uint64_t opinion, double weight) {
+  void Add(std::uint64_t opinion, double share) {
     const auto camp = std::ranges::find(camps_, opinion, &std::pair<std::uint64_t, double>::first);
-    (camp == camps_.end() ? camps_.emplace_back(opinion, 0) : *camp).second += weight;
-    dissent_ += weight;
+    (camp == camps_.end() ? camps_.emplace_back(opinion, 0) : *camp).second += share;
+    dissent_ += share;
   }
   double dissent() const { return dissent_; }
-  // Of shares that sum to 1 with those of the rivals that do not dissent.
   double Entropy() const {
-    const auto term = [](double share) { return share > 0 ? -share * std::log2(share) : 0; };
-    double entropy = term(1 - dissent_);
-    for (const auto& [opinion, share] : camps_) entropy += term(share);
+    double entropy = Surprise(1 - dissent_);
+    for (const auto& [opinion, share] : camps_) entropy += Surprise(share);
     return entropy;
   }
 
@@ -40,6 +41,19 @@ class Camps {
   std::vector<std::pair<std::uint64_t, double>> camps_;
   double dissent_ = 0;
 };
+
+// The bits in an answer. Several outputs can speak to several contests at once; a single one only
+// says whether any of them has dissented.
+double Information(std::span<const Camps> contests, bool several_outputs) {
+  double bits = 0;
+  double unanimous = 1;
+  for (const Camps& camps : contests) {
+    if (camps.dissent() == 0) continue;
+    if (several_outputs) bits += camps.Entropy();
+    unanimous *= std::max(0.0, 1 - camps.dissent());
+  }
+  return several_outputs ? bits : Surprise(unanimous) + Surprise(1 - unanimous);
+}
 
 }  // namespace
 
@@ -61,7 +75,8 @@ Splitter::Splitter(const Theory& theory, const Evidence& evidence, std::span<con
     }
     dissenting_.push_back(circuit.Or(any));
     if (rival.cheapest) decisive.push_back(dissenting_.back());
-    total_weight_ += rival.weight;
+    contest_weights_.resize(std::max(contest_weights_.size(), rival.contest + 1));
+    contest_weights_[rival.contest] += rival.weight;
   }
   decisive_ = circuit.Or(decisive);
   // No rival dissents on a case that is fully labelled, so only the others need ruling out.
@@ -74,6 +89,10 @@ Splitter::Splitter(const Theory& theory, const Evidence& evidence, std::span<con
   }
   allowed_ = circuit.And(conditions);
   values_.resize(circuit.size());
+}
+
+double Splitter::ShareOf(std::size_t rival) const {
+  return rivals_[rival].weight / contest_weights_[rivals_[rival].contest];
 }
 
 // The scores of the case with each one of these atoms flipped, and last of the case itself.
@@ -90,24 +109,27 @@ std::vector<double> Splitter::Score(const Case& input, std::span<const AtomId> f
 
   const std::size_t lanes = flips.size() + 1;
   const Word in_use = Circuit::Read(values_, allowed_) & (kAllOnes >> (kWordBits - lanes));
-  std::vector<Camps> camps(lanes);
+  const std::size_t contests = contest_weights_.size();
+  const bool several_outputs = theory_.outputs().size() > 1;
+  std::vector<Camps> camps(lanes * contests);
   for (std::size_t rival = 0; rival < dissents_.size(); ++rival) {
     for (Word rest = Circuit::Read(values_, dissenting_[rival]) & in_use; rest != 0;
          rest &= rest - 1) {
       const int lane = std::countr_zero(rest);
       std::uint64_t opinion = 0;
-      if (goal_ == Goal::kEvenSplit && theory_.outputs().size() > 1) {
+      if (goal_ == Goal::kEvenSplit && several_outputs) {
         for (const auto& [output, signal] : dissents_[rival]) {
           if ((Circuit::Read(values_, signal) >> lane) & 1) opinion += Scramble(output + 1);
         }
       }
-      camps[lane].Add(opinion, rivals_[rival].weight / total_weight_);
+      camps[lane * contests + rivals_[rival].contest].Add(opinion, ShareOf(rival));
     }
   }
   std::vector<double> scores(lanes, kForbidden);
   for (std::size_t lane = 0; lane < lanes; ++lane) {
     if (((in_use >> lane) & 1) == 0) continue;
-    scores[lane] = goal_ == Goal::kEvenSplit ? camps[lane].Entropy() : camps[lane].dissent();
+    const auto own = std::span(camps).subspan(lane * contests, contests);
+    scores[lane] = goal_ == Goal::kEvenSplit ? Information(own, several_outputs) : own[0].dissent();
     if ((Circuit::Read(values_, decisive_) >> lane) & 1) scores[lane] += kDecisiveBonus;
   }
   return scores;
@@ -170,8 +192,8 @@ std::optional<Case> Splitter::Solve(const Case& anchor, Random& random) {
   };
   for (const std::size_t rival : order) {
     double dissent = 0;
-    for (const std::size_t each : order) dissent += dissents(each) ? rivals_[each].weight : 0;
-    const bool wanted = goal_ == Goal::kMostDissent || dissent < total_weight_ / 2;
+    for (const std::size_t each : order) dissent += dissents(each) ? ShareOf(each) : 0;
+    const bool wanted = goal_ == Goal::kMostDissent || dissent < 0.5;
     if (dissents(rival) == wanted) continue;
     if (++calls > kImprovements) break;
     sides.push_back(dissenting_[rival].NegatedIf(!wanted));
@@ -241,6 +263,8 @@ std::optional<MembershipQuery> Splitter::FindCase(const std::vector<Case>& ancho
     }
   }
   if (!best || stop_.stop_requested()) return std::nullopt;
+  // Where the reference is all but certain, proposing it is the better question.
+  if (goal_ == Goal::kEvenSplit && best->score < kWorthAsking + kDecisiveBonus) return std::nullopt;
   return Present(*best);
 }
 

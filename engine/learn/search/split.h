@@ -44,6 +44,7 @@ class Splitter {
   };
 
   std::vector<double> Score(const Case& input, std::span<const AtomId> flips);
+  double ShareOf(std::size_t rival) const;
   Candidate Climb(Case input, const Case& anchor, Random& random);
   std::optional<Case> Solve(const Case& anchor, Random& random);
   MembershipQuery Present(const Candidate& candidate);
@@ -57,7 +58,7 @@ class Splitter {
   std::vector<Signal> dissenting_;              // By rival.
   Signal allowed_;
   Signal decisive_;
-  double total_weight_ = 0;
+  std::vector<double> contest_weights_;
   std::vector<Word> values_;  // By gate.
   std::size_t work_ = 0;
   bool gave_up_ = false;
