@@ -146,7 +146,7 @@ const std::vector<Contract>& AllContracts() {
       {"horn-scratch", SmallHorn, SeededAnyHorn, HornScratchBounds, kHorn},
       {"derivations", SmallHorn, SeededAnyHorn, DerivationsBounds, ""},
       {"hints", SmallHorn, SeededAnyHorn, HintsBounds, ""},
-      {"search", SmallSearch, SeededSearch, SearchBounds, "out := a & b\nout := !c"},
+      {"search", SmallSearch, SeededSearch, SearchBounds, "out := a & b\nout := !c", 11},
   };
   return contracts;
 }

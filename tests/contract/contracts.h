@@ -24,6 +24,8 @@ struct Contract {
   // A file over a, b and c that is set against every function, in its class or not. Empty if no
   // oracle could answer for those outside.
   std::string against_anything;
+  // A slow learner does only every so-manyth of those functions, and of the runs with a slip.
+  std::size_t stride = 1;
 };
 
 // One for every learner in the registry.

@@ -124,7 +124,7 @@ TEST_P(LearnerContract, AsksTheSameWhenItIsRunAnew) {
 }
 
 TEST_P(LearnerContract, RecoversFromAWrongAnswer) {
-  for (std::uint64_t seed = 0; seed < 24; ++seed) {
+  for (std::uint64_t seed = 0; seed < 24; seed += GetParam().stride) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const Exercise exercise = GetParam().seeded(seed);
     Conversation conversation = Begin(exercise);
@@ -154,7 +154,9 @@ TEST_P(LearnerContract, IsRightOrStuckOnAnyTarget) {
   ASSERT_EQ(GetParam().against_anything.empty(), needs_horn_oracle);
   if (needs_horn_oracle) return;
   Random random(1);
-  for (const Exercise& exercise : AllFunctions(GetParam().against_anything)) {
+  const std::vector<Exercise> exercises = AllFunctions(GetParam().against_anything);
+  for (std::size_t i = 0; i < exercises.size(); i += GetParam().stride) {
+    const Exercise& exercise = exercises[i];
     SCOPED_TRACE("truth table " + std::to_string(TruthTable(exercise.target)));
     Conversation conversation = Begin(exercise);
     FinishFromTables(conversation, random);

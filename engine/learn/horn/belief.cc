@@ -83,6 +83,14 @@ Gap Belief::MakeGap(KnownCase invalid, std::optional<HornClause> guess) const {
   return {std::move(invalid), std::move(ceiling), std::move(guess)};
 }
 
+bool Belief::DropFalsePresumptions() {
+  const std::size_t dropped = std::erase_if(gaps_, [](const Gap& gap) {
+    return gap.invalid.fact == kNone && gap.ceiling == gap.invalid.atoms;
+  });
+  if (dropped > 0) Restate();
+  return dropped > 0;
+}
+
 // Each gap is stated in as few atoms as the smaller ones allow. The meaning is that of stating them
 // all in full.
 void Belief::Restate() {
@@ -184,7 +192,7 @@ std::vector<AtomId> Belief::Generators(const Case& atoms, std::span<const AtomId
 std::optional<Stuck> Belief::Contradiction() const {
   if (breaks_fixed_rule_) return breaks_fixed_rule_;
   for (const Gap& gap : gaps_) {
-    if (gap.ceiling == gap.invalid.atoms) return NotHorn(gap.invalid);
+    if (gap.invalid.fact != kNone && gap.ceiling == gap.invalid.atoms) return NotHorn(gap.invalid);
   }
   return std::nullopt;
 }

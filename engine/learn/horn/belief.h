@@ -12,7 +12,7 @@ namespace emend {
 // A case, with the fact that gives its label.
 struct KnownCase {
   Case atoms;
-  FactId fact = 0;
+  FactId fact = 0;     // kNone if nobody could tell, and the label is only presumed.
   bool asked = false;  // The fact answers a membership question, and is no counterexample.
 };
 
@@ -46,6 +46,8 @@ class Belief {
 
   void AddValid(KnownCase valid);
   Gap MakeGap(KnownCase invalid, std::optional<HornClause> guess) const;
+  // Removes the gaps whose presumed case has turned out valid, and says whether there were any.
+  bool DropFalsePresumptions();
   // Brings the chainer and the changes up to date with the gaps.
   void Restate();
 

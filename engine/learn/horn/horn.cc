@@ -22,6 +22,8 @@ namespace {
 
 // After this many "don't know"s in a row, a search makes do with what it has.
 constexpr int kPatience = 4;
+// The least chance at which a suspect is then tried in the hypothesis.
+constexpr double kWorthGuessing = 0.2;
 // A case's label may be a slip after this many refutations of what the case implies, or if this
 // many atoms in a row cannot be taken from it.
 constexpr int kMostRefutations = 2;
@@ -91,6 +93,12 @@ struct Answer {
   FactId fact = kNone;  // kNone if it follows from others.
 };
 
+// A counterexample after shrinking.
+struct Explained {
+  KnownCase invalid;
+  std::optional<HornClause> guess;
+};
+
 class HornRun {
  public:
   HornRun(const Problem& problem, Teacher* teacher)
@@ -110,6 +118,7 @@ class HornRun {
       for (Gap& gap : belief_.gaps()) {
         if (!gap.heads_settled && !belief_.Contradiction()) co_await SettleHeads(&gap);
       }
+      while (belief_.DropFalsePresumptions()) co_await PlaceAgain();
       if (auto contradiction = belief_.Contradiction()) co_return std::move(*contradiction);
       Revision hypothesis = belief_.editor().Express(belief_.changes());
       counterexample = co_await teacher_->Equivalence(std::move(hypothesis));
@@ -156,9 +165,19 @@ class HornRun {
       co_await Reduce(&reduction, &bodies_);
       invalid = std::move(reduction.smallest);
     }
-    std::optional<HornClause> guess = suspects.Guess();
+    std::optional<HornClause> guess = suspects.Guess(unanswered_ < kPatience ? 0 : kWorthGuessing);
+    explained_.push_back({invalid, guess});
     co_await Place(std::move(invalid), std::move(guess));
     belief_.Restate();
+  }
+
+  // For the cases that a false presumption had stood in for.
+  Task<void> PlaceAgain() {
+    for (const Explained& each : explained_) {
+      if (belief_.chainer().Closure(each.invalid.atoms.Members()) != each.invalid.atoms) continue;
+      co_await Place(each.invalid, each.guess);
+      belief_.Restate();
+    }
   }
 
   Task<void> Place(KnownCase invalid, std::optional<HornClause> guess) {
@@ -180,6 +199,12 @@ class HornRun {
         if (answer.valid == Truth::kFalse) {
           bodies_.Regret();
           gap = belief_.MakeGap({std::move(shared), answer.fact, true}, std::nullopt);
+          co_return;
+        }
+        // Taking it for valid might split one rule into many for good. If it is taken for invalid,
+        // a counterexample will put that right.
+        if (answer.valid == Truth::kUnknown && !gap.guess && !guess) {
+          gap = belief_.MakeGap({std::move(shared), kNone}, std::nullopt);
           co_return;
         }
       }
@@ -300,6 +325,7 @@ class HornRun {
   Experience heads_{1};
   int unanswered_ = 0;
   Doubts doubts_;
+  std::vector<Explained> explained_;
 };
 
 Task<Outcome> Run(Problem problem, Teacher* teacher) {

@@ -144,9 +144,10 @@ void Suspects::Record(const Case& split, bool valid) {
   if (!valid) size_ = split.Count();
 }
 
-std::optional<HornClause> Suspects::Guess() const {
+std::optional<HornClause> Suspects::Guess(double least_chance) const {
   const auto likeliest = std::ranges::max_element(suspects_, {}, &Suspect::weight);
   if (likeliest == suspects_.end() || likeliest->head_open) return std::nullopt;
+  if (likeliest->weight < least_chance * TotalWeight()) return std::nullopt;
   return likeliest->clause;
 }
 

@@ -24,8 +24,8 @@ class Suspects {
   void Reorder(Random& random) { random.Shuffle(suspects_); }
 
   bool empty() const { return suspects_.empty(); }
-  // The likeliest edited rule, unless that leaves the head open.
-  std::optional<HornClause> Guess() const;
+  // The likeliest edited rule, unless its chance is less than this or its head is left open.
+  std::optional<HornClause> Guess(double least_chance) const;
 
  private:
   struct Suspect {

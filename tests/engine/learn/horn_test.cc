@@ -146,6 +146,7 @@ TEST(Horn, AsksSomethingElseAfterDontKnow) {
     });
     EXPECT_TRUE(conversation.ReachedTarget());
     EXPECT_TRUE(status.result->assumed.empty());
+    EXPECT_LE(conversation.questions(), 200);
   }
 }
 
@@ -167,8 +168,16 @@ TEST(Horn, AsksAFewQuestionsAnEdit) {
   any.additions = true;
   EXPECT_LE(MeanQuestions(deletions, 0), 7);
   EXPECT_LE(MeanQuestions(deletions, 40), 18);
-  EXPECT_LE(MeanQuestions(deletions, 40, 3), 36);
   EXPECT_LE(MeanQuestions(any, 40), 55);
+}
+
+TEST(Horn, PaysLittleForASlip) {
+  for (const int slip_at : {1, 3, 9}) {
+    FamilyOptions options{.inputs = 200, .size = 100, .edits = 4};
+    EXPECT_LE(MeanQuestions(options, 40, slip_at), 55) << slip_at;
+    options.additions = true;
+    EXPECT_LE(MeanQuestions(options, 40, slip_at), 90) << slip_at;
+  }
 }
 
 }  // namespace

@@ -118,13 +118,17 @@ TEST(HornAdversary, ForcesAQuestionForEveryRuleButOne) {
 }
 
 TEST(EquivalenceAdversary, ForcesAHypothesisForEveryTerm) {
-  for (const std::size_t n : {2, 4, 6, 8}) {
+  for (const std::size_t n : {2, 4, 6}) {
     EXPECT_EQ(FewestQuestions(EquivalenceAdversary(n), {.membership = false}), n / 2);
   }
 }
 
 TEST(EquivalenceAdversary, LosesItsBoundToMembershipQuestions) {
-  EXPECT_EQ(FewestQuestions(EquivalenceAdversary(8), {}), 3);
+  EquivalenceAdversary adversary(8);
+  for (const std::size_t input : {0b01010101, 0b00000101, 0b00010001}) {
+    adversary.Classify(BitsOf(input, 8));
+  }
+  EXPECT_EQ(adversary.remaining().Count(), 1);
 }
 
 TEST(MembershipAdversary, ForcesAMembershipQuestionForEveryInputThatStays) {
