@@ -15,7 +15,9 @@ namespace emend {
 namespace {
 
 constexpr std::string_view kScheme = "Bearer ";
+// A link's token is this, a secret, and its session's id.
 constexpr std::string_view kLinkPrefix = "link_";
+constexpr std::size_t kSecretLength = 32;
 
 std::string Sha256(std::string_view text) {
   std::string digest(SHA256_DIGEST_LENGTH, '\0');
@@ -48,7 +50,10 @@ Expected<Grant> Access::Check(std::string_view authorization) const {
   const std::string_view token = authorization.substr(kScheme.size());
   std::string digest = Sha256(token);
   if (CRYPTO_memcmp(digest.data(), digest_.data(), digest_.size()) == 0) return Grant{};
-  if (token.starts_with(kLinkPrefix)) return Grant{std::move(digest)};
+  const std::string_view id =
+      token.substr(std::min(token.size(), kLinkPrefix.size() + kSecretLength));
+  if (token.starts_with(kLinkPrefix) && IsSessionId(id))
+    return Grant{std::move(digest), std::string(id)};
   return Fail(Code::kUnauthenticated, "BAD_TOKEN",
               "that is not this server's access token; ask whoever runs it");
 }
@@ -59,8 +64,8 @@ Expected<void> RequireFullAccess(const Grant& grant) {
               "a link only opens its own session; this needs the server's access token");
 }
 
-NewLink MakeLink() {
-  const std::string token = std::string(kLinkPrefix) + Unguessable();
+NewLink MakeLink(const std::string& session_id) {
+  const std::string token = std::string(kLinkPrefix) + Unguessable() + session_id;
   return {token, Sha256(token)};
 }
 

@@ -12,6 +12,7 @@ namespace emend {
 struct Grant {
   // Nothing means full access. Whether a link is good is for its session to say.
   std::optional<std::string> link;
+  std::string session_id;  // That the link claims to open.
 };
 
 // Checks tokens. It keeps and compares only their SHA-256 digests, in constant time.
@@ -34,7 +35,7 @@ struct NewLink {
   std::string token;
   std::string digest;
 };
-NewLink MakeLink();
+NewLink MakeLink(const std::string& session_id);
 
 std::string MakeSessionId();
 bool IsSessionId(std::string_view text);

@@ -30,6 +30,15 @@ Backend::Backend(Access access_to_use, const ServerLimits& limits, Log log_to_us
       streams(limits.max_streams),
       sessions(Observed(std::move(writer), std::move(reader), metrics, log), limits, log) {}
 
+void Backend::Admit(std::string_view authorization, std::function<void(Expected<Grant>)> done) {
+  const Expected<Grant> grant = access.Check(authorization);
+  if (!grant || !grant->link) return done(grant);
+  Submit(*grant, grant->session_id,
+         {.done = [grant, done = std::move(done)](const Expected<void>& opened) {
+           done(opened.and_then([&] { return grant; }));
+         }});
+}
+
 Expected<Slots::Slot> Backend::TakeStream() {
   if (Slots::Slot slot = streams.Take()) return slot;
   return Fail(Code::kResourceExhausted, "TOO_MANY_STREAMS",
@@ -40,6 +49,7 @@ Expected<Slots::Slot> Backend::TakeStream() {
 
 void Backend::Submit(const Grant& grant, const std::string& id, Request request) {
   if (!IsSessionId(id)) return request.done(Fail(SessionNotFound(id)));
+  if (grant.link && id != grant.session_id) return request.done(Fail(BadLink()));
   request.link = grant.link;
   sessions.Submit(id, std::move(request));
 }

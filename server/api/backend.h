@@ -16,6 +16,9 @@ struct Backend {
   Backend(Access access, const ServerLimits& limits, Log log, std::unique_ptr<Journal> writer,
           std::unique_ptr<Journal> reader);
 
+  // Checks a token, and a link against its session too, so that a port can turn a stranger away
+  // before it reads anything large. `done` is called once, on any thread.
+  void Admit(std::string_view authorization, std::function<void(Expected<Grant>)> done);
   // Takes one of the places for streams and waits.
   Expected<Slots::Slot> TakeStream();
   // Passes a request on for a caller, unless no session can have that id.

@@ -175,7 +175,7 @@ void Serve(Call call, const v1::CreateLinkRequest& request, v1::CreateLinkRespon
   response.set_path("/#/sessions/" + request.session_id());
   response.set_http_port(call.backend.http_port);
   if (!call.backend.access.needs_token()) return call.Submit(request.session_id(), {});
-  const NewLink link = MakeLink();
+  const NewLink link = MakeLink(request.session_id());
   response.set_token(link.token);
   response.mutable_path()->append("?token=" + link.token);
   call.Submit(request.session_id(), {.change = [digest = link.digest](const Session&) {

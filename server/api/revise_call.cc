@@ -8,7 +8,7 @@
 namespace emend {
 namespace {
 
-constexpr std::chrono::milliseconds kReceiptDelay(20);
+constexpr std::chrono::milliseconds kHold(20);
 constexpr std::size_t kMaxUnsentReceipts = 16;
 
 tl::unexpected<Error> OutOfTurn(std::string message) {
@@ -23,12 +23,17 @@ bool IsRefusal(const Error& error) {
 }  // namespace
 
 void ReviseCall::Start(std::string_view authorization) {
-  std::unique_lock lock(mutex_);
-  auto slot = backend_.access.Check(authorization).and_then([&](Grant grant) {
-    grant_ = std::move(grant);
-    return backend_.TakeStream();
+  backend_.Admit(authorization, [self = shared_from_this()](Expected<Grant> grant) {
+    static_cast<ReviseCall&>(*self).OnAdmitted(std::move(grant));
   });
+}
+
+void ReviseCall::OnAdmitted(Expected<Grant> grant) {
+  std::unique_lock lock(mutex_);
+  if (ending_) return;
+  auto slot = grant.and_then([&](const Grant&) { return backend_.TakeStream(); });
   if (slot) {
+    grant_ = std::move(*grant);
     slot_ = std::move(*slot);
   } else {
     End(Fail(slot.error()));
@@ -36,11 +41,22 @@ void ReviseCall::Start(std::string_view authorization) {
   Pump(std::move(lock));
 }
 
-void ReviseCall::OnRead(bool ok) {
+void ReviseCall::OnRead(Expected<v1::ReviseRequest> request) {
   std::unique_lock lock(mutex_);
   reading_ = false;
-  (ok ? has_incoming_ : half_closed_) = true;
-  if (!ok && id_.empty()) End(OutOfTurn("the stream ended before any message that could be read"));
+  if (request) {
+    incoming_ = std::move(*request);
+  } else {
+    End(Fail(request.error()));
+  }
+  Pump(std::move(lock));
+}
+
+void ReviseCall::OnHalfClosed() {
+  std::unique_lock lock(mutex_);
+  reading_ = false;
+  half_closed_ = true;
+  if (id_.empty()) End(OutOfTurn("the stream ended before its first message"));
   Pump(std::move(lock));
 }
 
@@ -48,7 +64,6 @@ void ReviseCall::OnWritten(bool ok) {
   if (!ok) OnCancelled();
   std::unique_lock lock(mutex_);
   writing_ = false;
-  outgoing_.Clear();
   Pump(std::move(lock));
 }
 
@@ -92,7 +107,7 @@ void ReviseCall::OnDecided(const SessionCopy& copy, const Decision& decision) {
   const std::lock_guard lock(mutex_);
   Show(serving_.answer().question_id(), decision, receipts_.emplace_back());
   if (ending_) return;
-  hold_until_ = Clock::now() + kReceiptDelay;
+  hold_until_ = Clock::now() + kHold;
   Note(copy);
 }
 
@@ -115,6 +130,7 @@ void ReviseCall::Note(const SessionCopy& copy) {
   const std::int64_t revision = copy.session().revision();
   const bool is_first = shown_revision_ < 0;
   computing_ = copy.computing();
+  if (is_first) hold_until_ = Clock::now() + kHold;
   if (hold_until_ && (!computing_ || Clock::now() >= *hold_until_)) hold_until_.reset();
   if (!is_first && (computing_ || (revision == shown_revision_ && state == shown_state_))) return;
 
@@ -133,30 +149,39 @@ void ReviseCall::End(Expected<void> outcome) {
 void ReviseCall::Pump(std::unique_lock<std::mutex> lock) {
   if (finished_) return;
   std::optional<Request> request = TakeRequest();
-  if (half_closed_ && !has_incoming_ && !is_serving_ && !computing_) End({});
-  if (!ending_ && !reading_ && !has_incoming_ && !half_closed_) {
+  if (half_closed_ && !incoming_ && !is_serving_ && !computing_) End({});
+  if (slot_ && !ending_ && !reading_ && !incoming_ && !half_closed_) {
     reading_ = true;
-    transport_.Read(&incoming_);
+    transport_.Read();
   }
-  WriteNext();
-  // An answer under way still gets its receipt, if anybody is there to read it.
-  finished_ = ending_ && !writing_ && (broken_ || !is_serving_);
-  if (finished_) {
-    slot_.reset();
-    backend_.Record("Revise", id_, *ending_ ? nullptr : &ending_->error(), start_);
-    if (watching_) backend_.sessions.Unwatch(id_, this);
-    transport_.Finish(*ending_);
-  }
+  if (!writing_) WriteOrFinish();
   lock.unlock();
   if (request) backend_.Submit(grant_, id_, std::move(*request));
 }
 
+void ReviseCall::WriteOrFinish() {
+  v1::ReviseResponse response;
+  writing_ = TakeResponse(response);
+  // An answer under way still gets its receipt, if anybody is there to read it.
+  const bool nothing_follows = ending_ && (broken_ || (!is_serving_ && receipts_.empty()));
+  // Only a success can share a packet with the last message.
+  finished_ = nothing_follows && (!writing_ || *ending_);
+  if (finished_) {
+    slot_.reset();
+    backend_.Record("Revise", id_, *ending_ ? nullptr : &ending_->error(), start_);
+    if (watching_) backend_.sessions.Unwatch(id_, this);
+    writing_ ? transport_.WriteAndSucceed(response) : transport_.Finish(*ending_);
+  } else if (writing_) {
+    transport_.Write(response);
+  }
+}
+
 std::optional<Request> ReviseCall::TakeRequest() {
-  if (ending_ || !has_incoming_ || is_serving_ || receipts_.size() >= kMaxUnsentReceipts) {
+  if (ending_ || !incoming_ || is_serving_ || receipts_.size() >= kMaxUnsentReceipts) {
     return std::nullopt;
   }
-  has_incoming_ = false;
-  serving_.Swap(&incoming_);
+  serving_ = std::move(*incoming_);
+  incoming_.reset();
   Expected<Request> request = id_.empty() ? Opening() : Answering();
   if (!request) {
     End(Fail(request.error()));
@@ -200,15 +225,14 @@ Expected<Request> ReviseCall::Answering() {
 }
 
 // The session goes with the last receipt, so that no question is shown ahead of its answer's.
-void ReviseCall::WriteNext() {
-  if (writing_ || broken_ || hold_until_ || (receipts_.empty() && !news_)) return;
+bool ReviseCall::TakeResponse(v1::ReviseResponse& response) {
+  if (broken_ || hold_until_ || (receipts_.empty() && !news_)) return false;
   if (!receipts_.empty()) {
-    *outgoing_.mutable_receipt() = std::move(receipts_.front());
+    *response.mutable_receipt() = std::move(receipts_.front());
     receipts_.erase(receipts_.begin());
   }
-  if (receipts_.empty()) outgoing_.set_allocated_session(news_.release());
-  writing_ = true;
-  transport_.Write(&outgoing_);
+  if (receipts_.empty()) response.set_allocated_session(news_.release());
+  return true;
 }
 
 }  // namespace emend

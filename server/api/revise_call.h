@@ -18,19 +18,21 @@ namespace emend {
 class ReviseCall final : public Watcher {
  public:
   // At most one read and one write are under way. Their ends are reported later, never from inside
-  // these calls. Nothing is called after Finish.
+  // these calls. Either of the last two ends the stream.
   class Transport {
    public:
     virtual ~Transport() = default;
-    virtual void Read(v1::ReviseRequest* request) = 0;
-    virtual void Write(const v1::ReviseResponse* response) = 0;
+    virtual void Read() = 0;
+    virtual void Write(const v1::ReviseResponse& response) = 0;
+    virtual void WriteAndSucceed(const v1::ReviseResponse& response) = 0;
     virtual void Finish(const Expected<void>& outcome) = 0;
   };
 
   ReviseCall(Backend& backend, Transport& transport) : backend_(backend), transport_(transport) {}
 
   void Start(std::string_view authorization);
-  void OnRead(bool ok);
+  void OnRead(Expected<v1::ReviseRequest> request);
+  void OnHalfClosed();
   void OnWritten(bool ok);
   void OnCancelled();
   // If it follows no session yet. Those that do are told by the session table.
@@ -41,6 +43,7 @@ class ReviseCall final : public Watcher {
   Clock::time_point deadline() const override;
 
  private:
+  void OnAdmitted(Expected<Grant> grant);
   void OnDecided(const SessionCopy& copy, const Decision& decision);
   void OnServed(const Expected<void>& outcome);
 
@@ -50,7 +53,8 @@ class ReviseCall final : public Watcher {
   std::optional<Request> TakeRequest();
   Expected<Request> Opening();
   Expected<Request> Answering();
-  void WriteNext();
+  bool TakeResponse(v1::ReviseResponse& response);
+  void WriteOrFinish();
   // Starts whatever can be started, and releases the lock.
   void Pump(std::unique_lock<std::mutex> lock);
 
@@ -60,26 +64,24 @@ class ReviseCall final : public Watcher {
   Grant grant_;
 
   mutable std::mutex mutex_;
-  Slots::Slot slot_;
-  std::string id_;  // Set once the session has been asked for.
+  Slots::Slot slot_;  // Held from admission to the end.
+  std::string id_;    // Set once the session has been asked for.
   v1::SessionView view_ = v1::SESSION_VIEW_BASIC;
   bool watching_ = false;
 
-  v1::ReviseRequest incoming_;
+  std::optional<v1::ReviseRequest> incoming_;
   v1::ReviseRequest serving_;
   bool reading_ = false;
-  bool has_incoming_ = false;
   bool is_serving_ = false;
   bool half_closed_ = false;
 
-  // Receipts wait a moment for the next question, so that the two can share a message.
+  // What is to be sent waits a moment for the learner's next question, to share its message.
   std::vector<v1::Receipt> receipts_;
   std::optional<Clock::time_point> hold_until_;
   std::unique_ptr<v1::Session> news_;
   std::int64_t shown_revision_ = -1;
   State shown_state_ = State::kComputing;
   bool computing_ = true;
-  v1::ReviseResponse outgoing_;
   bool writing_ = false;
 
   std::optional<Expected<void>> ending_;  // What to finish with once the rest is written.

@@ -2,6 +2,7 @@
 
 #include <absl/synchronization/mutex.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/generic/async_generic_service.h>
 #include <grpcpp/grpcpp.h>
 #include <grpcpp/health_check_service_interface.h>
 
@@ -11,14 +12,11 @@
 
 #include "emend/v1/service.grpc.pb.h"
 #include "grpc/health/v1/health.pb.h"
-#include "proto/convert/error.h"
-#include "server/api/handler.h"
-#include "server/api/revise_call.h"
+#include "server/limits.h"
+#include "server/rpc/reactors.h"
 
 namespace emend {
 namespace {
-
-using Context = grpc::CallbackServerContext;
 
 constexpr std::chrono::seconds kGrace(2);
 // A stream may be silent for hours while a person thinks. Pings keep it alive through firewalls,
@@ -27,102 +25,48 @@ constexpr int kKeepaliveMs = 60'000;
 constexpr int kKeepaliveTimeoutMs = 60'000;
 constexpr int kShortestClientPingMs = 5'000;
 
-grpc::Status StatusOf(const Expected<void>& outcome) {
-  if (outcome) return grpc::Status::OK;
-  const v1::Error error = ToProto(outcome.error());
-  return {static_cast<grpc::StatusCode>(error.code()), error.message(), StatusDetailsOf(error)};
+const google::protobuf::ServiceDescriptor& Descriptor() {
+  return *v1::ReviseRequest::descriptor()->file()->service(0);
 }
 
-std::string AuthorizationOf(const Context& context) {
-  const auto found = context.client_metadata().find("authorization");
-  if (found == context.client_metadata().end()) return "";
-  return {found->second.data(), found->second.size()};
-}
-
-// Reactors only move messages, and delete themselves when gRPC is done with them.
-
-class UnaryReactor final : public grpc::ServerUnaryReactor {
+// The stream. The unary calls are left to the generic service below.
+class StreamService final
+    : public v1::RevisionService::WithRawCallbackMethod_Revise<v1::RevisionService::Service> {
  public:
-  std::stop_token gone() const { return gone_.get_token(); }
-
-  void OnCancel() override { gone_.request_stop(); }
-  void OnDone() override { delete this; }
-
- private:
-  std::stop_source gone_;
-};
-
-class ReviseReactor final : public grpc::ServerBidiReactor<v1::ReviseRequest, v1::ReviseResponse>,
-                            public ReviseCall::Transport {
-  using Reactor = grpc::ServerBidiReactor<v1::ReviseRequest, v1::ReviseResponse>;
-
- public:
-  ReviseReactor(Backend& backend, const Context& context, const std::stop_token& shutdown)
-      : call_(std::make_shared<ReviseCall>(backend, *this)) {
-    call_->Start(AuthorizationOf(context));
-    on_shutdown_.emplace(shutdown, [call = call_] { call->OnShutdown(); });
+  StreamService(Backend& backend, std::stop_token shutdown)
+      : backend_(backend), shutdown_(std::move(shutdown)) {
+    for (int i = 0; i < Descriptor().method_count(); ++i) {
+      if (!Descriptor().method(i)->client_streaming()) MarkMethodGeneric(i);
+    }
   }
 
-  void Read(v1::ReviseRequest* request) override { StartRead(request); }
-  void Write(const v1::ReviseResponse* response) override { StartWrite(response); }
-  void Finish(const Expected<void>& outcome) override { Reactor::Finish(StatusOf(outcome)); }
-
-  void OnReadDone(bool ok) override { call_->OnRead(ok); }
-  void OnWriteDone(bool ok) override { call_->OnWritten(ok); }
-  void OnCancel() override { call_->OnCancelled(); }
-  void OnDone() override { delete this; }
-
  private:
-  const std::shared_ptr<ReviseCall> call_;
-  std::optional<std::stop_callback<std::function<void()>>> on_shutdown_;
-};
-
-class Service final : public v1::RevisionService::CallbackService {
- public:
-  explicit Service(Backend& backend) : backend_(backend), handler_(backend) {}
-
-  void EndStreams() { shutdown_.request_stop(); }
-
-  ReviseReactor* Revise(Context* context) override {
-    return new ReviseReactor(backend_, *context, shutdown_.get_token());
-  }
-
-#define EMEND_UNARY(Name)                                                            \
-  grpc::ServerUnaryReactor* Name(Context* context, const v1::Name##Request* request, \
-                                 v1::Name##Response* response) override {            \
-    return Unary(*context, *request, *response);                                     \
-  }
-  EMEND_UNARY(CreateSession)
-  EMEND_UNARY(GetSession)
-  EMEND_UNARY(ListSessions)
-  EMEND_UNARY(CancelSession)
-  EMEND_UNARY(DeleteSession)
-  EMEND_UNARY(RestartSession)
-  EMEND_UNARY(AnswerQuestion)
-  EMEND_UNARY(WaitSession)
-  EMEND_UNARY(AddFacts)
-  EMEND_UNARY(ListFacts)
-  EMEND_UNARY(ExportFacts)
-  EMEND_UNARY(AmendFact)
-  EMEND_UNARY(RetractFacts)
-  EMEND_UNARY(Undo)
-  EMEND_UNARY(Evaluate)
-  EMEND_UNARY(CreateLink)
-  EMEND_UNARY(RevokeLinks)
-#undef EMEND_UNARY
-
- private:
-  UnaryReactor* Unary(const Context& context, const Handler::Message& request,
-                      Handler::Message& response) {
-    auto* reactor = new UnaryReactor;
-    handler_.Call({AuthorizationOf(context), reactor->gone()}, request, response,
-                  [reactor](const Expected<void>& outcome) { reactor->Finish(StatusOf(outcome)); });
-    return reactor;
+  using WithRawCallbackMethod_Revise::Revise;
+  Reactor* Revise(grpc::CallbackServerContext* context) override {
+    return NewReviseReactor(backend_, *context, shutdown_);
   }
 
   Backend& backend_;
-  Handler handler_;
-  std::stop_source shutdown_;
+  std::stop_token shutdown_;
+};
+
+// gRPC would read and parse the whole request of an ordinary unary method before we saw its token.
+class UnaryService final : public grpc::CallbackGenericService {
+ public:
+  explicit UnaryService(Backend& backend) : backend_(backend) {}
+
+ private:
+  Reactor* CreateReactor(grpc::GenericCallbackServerContext* context) override {
+    static const std::string kPrefix = "/" + Descriptor().full_name() + "/";
+    const std::string& path = context->method();
+    const auto* method = path.starts_with(kPrefix)
+                             ? Descriptor().FindMethodByName(path.substr(kPrefix.size()))
+                             : nullptr;
+    if (method == nullptr) return CallbackGenericService::CreateReactor(context);  // Unimplemented.
+    return NewUnaryReactor(backend_, *context, *method);
+  }
+
+  Backend& backend_;
 };
 
 void PrepareGrpc() {
@@ -142,10 +86,10 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const std::optional<TlsI
 
 class GrpcPort final : public RpcPort {
  public:
-  explicit GrpcPort(Backend& backend) : service_(backend) {}
+  explicit GrpcPort(Backend& backend) : streams_(backend, shutdown_.get_token()), unary_(backend) {}
   ~GrpcPort() override {
     if (!server_) return;
-    service_.EndStreams();
+    shutdown_.request_stop();
     server_->Shutdown(std::chrono::system_clock::now() + kGrace);
     server_->Wait();
   }
@@ -153,7 +97,8 @@ class GrpcPort final : public RpcPort {
   bool Listen(const Address& address, const std::optional<TlsIdentity>& tls) {
     grpc::ServerBuilder builder;
     builder.AddListeningPort(address.WithPort(address.port), CredentialsFor(tls), &port_);
-    builder.RegisterService(&service_);
+    builder.RegisterService(&streams_);
+    builder.RegisterCallbackGenericService(&unary_);
     builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMs);
@@ -173,7 +118,9 @@ class GrpcPort final : public RpcPort {
   void ReportUnhealthy() override { server_->GetHealthCheckService()->Shutdown(); }
 
  private:
-  Service service_;
+  std::stop_source shutdown_;
+  StreamService streams_;
+  UnaryService unary_;
   std::unique_ptr<grpc::Server> server_;
   int port_ = 0;
 };

@@ -3,20 +3,10 @@
 #include "server/sessions/hosted_session.h"
 
 #include <algorithm>
-#include <new>
 #include <utility>
 
 namespace emend {
 namespace {
-
-Error ErrorOf(const std::exception& exception) {
-  if (dynamic_cast<const std::bad_alloc*>(&exception) != nullptr) {
-    return {Code::kResourceExhausted, "OUT_OF_MEMORY",
-            "the server ran out of memory; give it more, or send it smaller files"};
-  }
-  return {Code::kInternal, "INTERNAL",
-          std::string("emend has a fault, please report it: ") + exception.what()};
-}
 
 Status Failed(const Status& before, const Error& error) {
   return {.state = State::kFailed,

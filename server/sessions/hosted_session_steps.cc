@@ -20,11 +20,6 @@ Stamp StampNow(std::string author = {}) {
   return {std::move(author), std::chrono::duration_cast<std::chrono::milliseconds>(time).count()};
 }
 
-Error BadLink() {
-  return {Code::kUnauthenticated, "BAD_LINK",
-          "this link was revoked, or is not for this session; ask for a new one"};
-}
-
 // Without a journal, every write holds.
 Written Pretend(const Write& write) {
   static std::atomic<std::int64_t> last_serial = 0;

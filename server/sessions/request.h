@@ -53,6 +53,8 @@ struct Request {
 };
 
 Error SessionNotFound(std::string_view id);
+Error BadLink();
 Error ShuttingDown();
+Error ErrorOf(const std::exception& exception);
 
 }  // namespace emend

@@ -36,7 +36,7 @@ SessionTable::SessionTable(std::unique_ptr<AsyncJournal> journal, const ServerLi
 
 void SessionTable::Submit(const std::string& id, Request request) {
   std::unique_lock lock(mutex_);
-  const Expected<Hosted> session = Use(id, request.create != nullptr);
+  const Expected<Hosted> session = Use(id, request);
   if (!session) {
     lock.unlock();
     return request.done(Fail(session.error()));
@@ -47,14 +47,14 @@ void SessionTable::Submit(const std::string& id, Request request) {
   if (needs_worker) (*session)->Schedule();
 }
 
-Expected<SessionTable::Hosted> SessionTable::Use(const std::string& id, bool creates) {
+Expected<SessionTable::Hosted> SessionTable::Use(const std::string& id, const Request& request) {
   if (draining_) return Fail(ShuttingDown());
   if (const auto found = by_id_.find(id); found != by_id_.end()) {
     entries_.splice(entries_.end(), entries_, found->second);
     found->second->used = Clock::now();
     return found->second->session;
   }
-  if (!journal_ && !creates) return Fail(SessionNotFound(id));
+  if (!journal_ && !request.create) return Fail(request.link ? BadLink() : SessionNotFound(id));
   if (entries_.size() >= limits_.max_sessions) {
     Hosted evicted = journal_ ? EvictOne(Clock::time_point::max()) : nullptr;
     if (!evicted) {

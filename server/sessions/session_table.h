@@ -54,7 +54,7 @@ class SessionTable {
   using Entries = std::list<Entry>;
 
   // These need the lock.
-  Expected<Hosted> Use(const std::string& id, bool creates);
+  Expected<Hosted> Use(const std::string& id, const Request& request);
   Hosted Remove(Entries::iterator entry);
   Hosted EvictOne(Clock::time_point unless_used_after);
 

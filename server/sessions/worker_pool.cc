@@ -10,6 +10,9 @@ namespace {
 constexpr std::chrono::milliseconds kRound(4);
 // The supervisor lingers, so that a steady trickle of tasks need not wake it each time.
 constexpr std::int64_t kIdleRounds = 25;
+// Waking a thread costs more than most tasks, so each takes this many before a post wakes another.
+// If they turn out slow, the supervisor's next round does.
+constexpr std::size_t kBacklog = 8;
 
 }  // namespace
 
@@ -20,7 +23,7 @@ void WorkerPool::Post(Task task) {
   std::unique_lock lock(mutex_);
   tasks_.push_back(std::move(task));
   last_busy_round_ = round_;
-  const bool wake = Recruit();
+  const bool wake = tasks_.size() > brisk_ * kBacklog && Recruit();
   if (std::exchange(supervisor_asleep_, false)) supervisor_needed_.notify_one();
   lock.unlock();
   if (wake) recruited_.notify_one();

@@ -10,6 +10,7 @@
 #include <array>
 #include <atomic>
 #include <cstdlib>
+#include <ctime>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <thread>
@@ -71,7 +72,9 @@ struct Speed {
   double per_second = 0;
   double p50_ms = 0;
   double p99_ms = 0;
-  double server_cpu_us = 0;  // For each answer.
+  // For each answer.
+  double server_cpu_us = 0;
+  double client_cpu_us = 0;
   double server_mb = 0;
 };
 
@@ -89,14 +92,19 @@ Speed MeasureSpeed(Kind kind, const Script& script, const Load& load, Seconds le
   TakeTimes(players);
   const Clock::time_point start = Clock::now();
   const double cpu_before = subject.server.CpuSeconds();
+  const std::clock_t own_before = std::clock();
   std::this_thread::sleep_for(length);
   std::vector<float> micros = TakeTimes(players);
   const double seconds = Seconds(Clock::now() - start).count();
   const double cpu = subject.server.CpuSeconds() - cpu_before;
+  const double own = static_cast<double>(std::clock() - own_before) / CLOCKS_PER_SEC;
   if (micros.empty()) Die("no answer was acknowledged; allow more --seconds");
   std::ranges::sort(micros);
-  return {micros.size() / seconds, micros[micros.size() / 2] / 1e3,
-          micros[micros.size() * 99 / 100] / 1e3, cpu * 1e6 / micros.size(),
+  return {micros.size() / seconds,
+          micros[micros.size() / 2] / 1e3,
+          micros[micros.size() * 99 / 100] / 1e3,
+          cpu * 1e6 / micros.size(),
+          own * 1e6 / micros.size(),
           subject.server.ResidentKb() / 1024};
 }
 
@@ -120,17 +128,21 @@ std::array<Speed, 3> CompareSpeeds(const Script& script, int sessions, const Opt
 }
 
 void ReportSpeeds(const Script& script, const Options& options, std::FILE* text, Json& report) {
-  fmt::print(text, "{:>8} {:<11} {:>10} {:>8} {:>8} {:>8} {:>14} {:>10}\n", "sessions", "server",
-             "answers/s", "of bare", "p50 ms", "p99 ms", "CPU us/answer", "server MB");
+  fmt::print(text, "{:>8} {:<11} {:>10} {:>8} {:>8} {:>8} {:>10} {:>10} {:>10}\n", "sessions",
+             "server", "answers/s", "of bare", "p50 ms", "p99 ms", "server us", "client us",
+             "server MB");
   std::map<int, double> cpu_in_memory;
   for (const int sessions : options.sessions) {
     const std::array<Speed, 3> speeds = CompareSpeeds(script, sessions, options);
     cpu_in_memory[sessions] = speeds[kInMemory].server_cpu_us;
     for (const Kind kind : kKinds) {
-      const auto& [per_second, p50_ms, p99_ms, cpu_us, mb] = speeds[kind];
+      const auto& [per_second, p50_ms, p99_ms, cpu_us, client_us, mb] = speeds[kind];
       const double ratio = per_second / speeds[kBare].per_second;
-      fmt::print(text, "{:>8} {:<11} {:>10.0f} {:>7.0f}% {:>8.2f} {:>8.2f} {:>14.1f} {:>10.0f}\n",
-                 sessions, kKindNames[kind], per_second, 100 * ratio, p50_ms, p99_ms, cpu_us, mb);
+      fmt::print(
+          text,
+          "{:>8} {:<11} {:>10.0f} {:>7.0f}% {:>8.2f} {:>8.2f} {:>10.1f} {:>10.1f} {:>10.0f}\n",
+          sessions, kKindNames[kind], per_second, 100 * ratio, p50_ms, p99_ms, cpu_us, client_us,
+          mb);
       report["loads"].push_back({{"sessions", sessions},
                                  {"server", kKindNames[kind]},
                                  {"answers_per_second", per_second},
@@ -138,6 +150,7 @@ void ReportSpeeds(const Script& script, const Options& options, std::FILE* text,
                                  {"p50_ms", p50_ms},
                                  {"p99_ms", p99_ms},
                                  {"server_cpu_us_per_answer", cpu_us},
+                                 {"client_cpu_us_per_answer", client_us},
                                  {"server_mb", mb}});
       if (kind != kBare && (sessions == 64 || sessions == 1000)) {
         const std::string key = fmt::format("ratio_{}", kKindNames[kind]);

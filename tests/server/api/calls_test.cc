@@ -47,12 +47,12 @@ TEST_F(CallsTest, AStreamSendsTheSignatureOnceAndEndsAfterTheResult) {
   EXPECT_THAT(first.signature().outputs(), ElementsAre("cup"));
   EXPECT_THAT(first.signature().inputs(3).values(), ElementsAre("red"));
 
-  const v1::Session asking = stream.SessionAt(0);
-  EXPECT_FALSE(asking.has_signature());
+  const v1::Session asking = first.has_question() ? first : stream.SessionAt(0);
   EXPECT_THAT(asking.question().equivalence().theory(), HasSubstr("cup := light"));
   stream.Send(Accepting(asking));
   EXPECT_EQ(stream.NextReceipt().question_id(), asking.question().id());
   EXPECT_EQ(stream.SessionAt(1).result().revised_text(), kCup);
+  EXPECT_FALSE(stream.SessionAt(1).has_signature());
   EXPECT_EQ(stream.End().reason, "OK");
   EXPECT_EQ(peer_.Settled(first.id()).result().revised_text(), "") << "only in the full view";
 }

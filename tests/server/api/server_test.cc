@@ -1,5 +1,7 @@
 // Starting a server, access to it, and what it tells its operator.
 
+#include <google/protobuf/empty.pb.h>
+#include <google/protobuf/wrappers.pb.h>
 #include <grpcpp/generic/generic_stub.h>
 
 #include <fstream>
@@ -147,6 +149,9 @@ TEST_F(ServerTest, ALinkOpensOneSessionUntilItIsRevokedAndNoTokenIsStoredOrLogge
   EXPECT_EQ(stream.End().reason, "BAD_LINK");
   EXPECT_EQ(ReasonOf(labeller.Call(&Stub::GetSession, About<v1::GetSessionRequest>(id))),
             "BAD_LINK");
+  EXPECT_EQ(ReasonOf(labeller.Call(&Stub::ListSessions, {})), "BAD_LINK")
+      << "even before its request is read";
+  EXPECT_EQ(ReasonOf(Peer(*server).Call(&Stub::ListSessions, {})), "TOKEN_NEEDED");
   EXPECT_EQ(Stream(Peer(*server), id).End().reason, "TOKEN_NEEDED");
   EXPECT_EQ(Stream(Peer(*server, std::string(kToken) + "x"), id).End().reason, "BAD_TOKEN");
 
@@ -200,21 +205,58 @@ TEST_F(ServerTest, StreamsAndWaitsAreLimitedAndAbandonedOnesFreeTheirPlace) {
   EXPECT_TRUE(becomes_free());
 }
 
-TEST_F(ServerTest, AnswersHealthChecks) {
-  using grpc::health::v1::HealthCheckRequest;
+// Sends one message to any method, and reads the first reply.
+template <typename Response, typename Request>
+Expected<Response> CallByName(const Server& server, const std::string& method,
+                              const Request& request) {
+  grpc::TemplatedGenericStub<Request, Response> stub(Peer(server).channel());
+  grpc::ClientContext context;
+  Response response;
+  std::promise<grpc::Status> done;
+  stub.UnaryCall(&context, method, {}, &request, &response,
+                 [&](const grpc::Status& status) { done.set_value(status); });
+  const grpc::Status status = done.get_future().get();
+  if (!status.ok()) return Fail(ErrorOf(status));
+  return response;
+}
+
+TEST_F(ServerTest, AnswersHealthChecksAndReflectionWithoutAToken) {
   using grpc::health::v1::HealthCheckResponse;
   options_.token = kToken;
   const auto server = Start();
-  grpc::TemplatedGenericStub<HealthCheckRequest, HealthCheckResponse> stub(Peer(*server).channel());
-  grpc::ClientContext context;
-  HealthCheckRequest request;
-  request.set_service("emend.v1.RevisionService");
-  HealthCheckResponse response;
-  std::promise<void> done;
-  stub.UnaryCall(&context, "/grpc.health.v1.Health/Check", {}, &request, &response,
-                 [&](const grpc::Status&) { done.set_value(); });
-  done.get_future().wait();
-  EXPECT_EQ(response.status(), HealthCheckResponse::SERVING);
+  grpc::health::v1::HealthCheckRequest check;
+  check.set_service("emend.v1.RevisionService");
+  EXPECT_EQ(
+      ValueOrThrow(CallByName<HealthCheckResponse>(*server, "/grpc.health.v1.Health/Check", check))
+          .status(),
+      HealthCheckResponse::SERVING);
+
+  // A reflection request has the service's name in field 4 and "list the services" in field 7.
+  const auto reflect = [&](int field, const std::string& value) {
+    google::protobuf::Empty request;
+    request.GetReflection()->MutableUnknownFields(&request)->AddLengthDelimited(field, value);
+    const char* method = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
+    return ValueOrThrow(CallByName<google::protobuf::Empty>(*server, method, request))
+        .SerializeAsString();
+  };
+  EXPECT_THAT(reflect(7, "*"), HasSubstr("emend.v1.RevisionService"));
+  EXPECT_THAT(reflect(4, "emend.v1.RevisionService"), HasSubstr("RevokeLinks"));
+  EXPECT_THAT(reflect(4, "grpc.health.v1.Health"), HasSubstr("HealthCheckRequest"));
+}
+
+TEST_F(ServerTest, MalformedMessagesAndUnknownMethodsAreRefused) {
+  const auto server = Start();
+  google::protobuf::BytesValue garbage;
+  garbage.set_value("\xff\xff");
+  const auto call = [&](const std::string& method) {
+    return CallByName<google::protobuf::Empty>(*server, "/emend.v1.RevisionService/" + method,
+                                               garbage)
+        .error();
+  };
+  EXPECT_THAT(call("CreateSession").message,
+              HasSubstr("not a valid emend.v1.CreateSessionRequest"));
+  EXPECT_THAT(call("Revise").message, HasSubstr("not a valid emend.v1.ReviseRequest"));
+  EXPECT_EQ(static_cast<int>(call("Nothing").code), grpc::UNIMPLEMENTED);
 }
 
 TEST(JournalFaultTest, AStreamWhoseAnswerWasNotStoredEndsSoThatItsClientRetries) {
