@@ -128,8 +128,7 @@ class Draft::Resolver {
     if (!mention.value.empty()) {
       if (auto named = CheckNotBlank(mention.value, value); !named) return Fail(named.error());
     }
-    const auto atom =
-        value.empty() ? vocabulary_.AddBoolean(name) : vocabulary_.AddValue(name, value);
+    auto atom = value.empty() ? vocabulary_.AddBoolean(name) : vocabulary_.AddValue(name, value);
     if (!atom) return Refuse(mention.name, atom.error().reason, atom.error().message);
     return atom;
   }

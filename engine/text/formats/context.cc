@@ -119,6 +119,7 @@ void AddFlatRule(TheoryBuilder& builder, ConceptId head, Op op,
 Expected<Theory> TheoryOf(const TextFile& file, const Context& context) {
   auto vocabulary = std::make_shared<Vocabulary>();
   std::vector<std::vector<Literal>> clauses;
+  clauses.reserve(context.attributes.size());
   for (const std::string_view name : context.attributes) {
     clauses.push_back({Literal::OfAtom(vocabulary->AddBoolean(name).value())});
   }

@@ -71,7 +71,7 @@ class TableReader {
     if (column.use == Use::kPart) LeaveOut(index, "a rule defines it, and it is no output");
     if (column.use == Use::kExtra) return LearnExtraColumn(index);
     if (column.use != Use::kInput || !table_.vocabulary.inputs()[column.id].is_attribute) return {};
-    return LearnValues(index, table_.vocabulary.inputs()[column.id]);
+    return LearnValues(index, theory_.vocabulary().inputs()[column.id]);
   }
 
   Expected<void> LearnExtraColumn(std::size_t index) {
@@ -103,8 +103,7 @@ class TableReader {
     return can_name_(alone, *(is_boolean ? alone.AddBoolean(name) : alone.AddValue(name, "value")));
   }
 
-  // `attribute` is a copy, from before the table's values are added.
-  Expected<void> LearnValues(std::size_t column, Input attribute) {
+  Expected<void> LearnValues(std::size_t column, const Input& attribute) {
     NameIndex values;
     for (const AtomId atom : attribute.atoms) values.Add(table_.vocabulary.atom(atom).value, atom);
     const std::size_t known_atoms = table_.vocabulary.size();

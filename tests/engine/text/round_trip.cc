@@ -63,9 +63,9 @@ std::string CheckPrinted(const Theory& expected, std::string_view format, const 
   return "";
 }
 
-std::vector<std::string> LinesOf(std::string_view text) {
+std::vector<std::string> LinesOf(std::string_view text, Offset start) {
   std::vector<std::string> lines;
-  for (Offset at = StartOfText(text); at < text.size(); at = StartOfNextLine(text, at)) {
+  for (Offset at = start; at < text.size(); at = StartOfNextLine(text, at)) {
     lines.emplace_back(Span{at, EndOfLine(text, at)}.In(text));
   }
   return lines;
@@ -74,7 +74,8 @@ std::vector<std::string> LinesOf(std::string_view text) {
 bool DiffLeadsToText(std::string_view original, const Rewrite& rewrite) {
   // The last line is there for the diff even if it is empty and has no end.
   const std::string_view end = original.ends_with('\n') ? "" : "\n";
-  std::vector<std::string> lines = LinesOf(std::string(original).append(end));
+  const Offset start = StartOfText(original);
+  std::vector<std::string> lines = LinesOf(std::string(original).append(end), start);
   for (auto hunk = rewrite.diff.rbegin(); hunk != rewrite.diff.rend(); ++hunk) {
     if (hunk->line - 1 + hunk->removed.size() > lines.size()) return false;
     const auto first = lines.begin() + hunk->line - 1;
@@ -82,7 +83,8 @@ bool DiffLeadsToText(std::string_view original, const Rewrite& rewrite) {
     lines.insert(lines.erase(first, first + hunk->removed.size()), hunk->added.begin(),
                  hunk->added.end());
   }
-  return lines == LinesOf(rewrite.text + std::string(end)) || lines == LinesOf(rewrite.text);
+  return lines == LinesOf(rewrite.text + std::string(end), start) ||
+         lines == LinesOf(rewrite.text, start);
 }
 
 bool DeclaresInputs(std::string_view format) { return format == "rules" || format == "dimacs"; }

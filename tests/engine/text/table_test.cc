@@ -138,7 +138,8 @@ TEST(Export, HasNoFormulas) {
 }
 
 TEST(Export, KeepsItsOwnColumnsButNotARemarkAddedLater) {
-  EXPECT_EQ(Rows("a,shape,x,emend:author,emend:time,why\n1,round,1,,,chipped\n", "x := a"), "a shape=round +;");
+  EXPECT_EQ(Rows("a,shape,x,emend:author,emend:time,why\n1,round,1,,,chipped\n", "x := a"),
+            "a shape=round +;");
 }
 
 TEST(Export, ReadsBackUnchanged) {
