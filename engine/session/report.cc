@@ -1,6 +1,7 @@
 #include "engine/session/report.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "engine/session/refute.h"
@@ -9,7 +10,8 @@ namespace emend {
 namespace {
 
 // Naming an edit's facts takes a pass over the theory. Past this many nodes in all, it is left out.
-constexpr std::size_t kMaxNodeVisits = 200'000'000;
+constexpr std::size_t kMaxNodeVisits = 20'000'000;
+constexpr std::size_t kFactsPerEdit = 10;
 
 std::vector<ReportedEdit> DescribeEach(const Document& document, const Revision& revision) {
   std::vector<ReportedEdit> edits;
@@ -21,18 +23,31 @@ std::vector<ReportedEdit> DescribeEach(const Document& document, const Revision&
   return edits;
 }
 
-std::vector<std::string> FactsBehind(const Theory& theory, Revision revision, std::size_t edit,
-                                     const NameWrongFacts& name_wrong_facts) {
-  const RuleId rule = revision[edit].RuleIn(theory);
-  revision.erase(revision.begin() + edit);
-  std::vector<std::string> facts = name_wrong_facts(Apply(theory, revision));
-  // Edits can cover for each other. Then the facts call for those of this rule together, or for
-  // all.
-  if (facts.empty() && rule != kNone) {
-    std::erase_if(revision, [&](const Edit& other) { return other.RuleIn(theory) == rule; });
-    facts = name_wrong_facts(Apply(theory, revision));
+// The witnesses that are wrong before some edits and right after them.
+std::vector<std::uint32_t> PutRight(const Theory& theory, const Revision& before,
+                                    const Revision& after, const Witnesses& witnesses) {
+  std::vector<std::uint32_t> mended;
+  std::ranges::set_difference(witnesses.wrong_in(Apply(theory, before)),
+                              witnesses.wrong_in(Apply(theory, after)), std::back_inserter(mended));
+  return mended;
+}
+
+// Those that need the edit. Where edits cover for each other there are none: then those that the
+// edit puts right alone, or that need the edits of its rule together.
+std::vector<std::string> FactsBehind(const Theory& theory, const Revision& revision,
+                                     std::size_t index, const Witnesses& witnesses) {
+  Revision others = revision;
+  others.erase(others.begin() + index);
+  std::vector<std::uint32_t> facts = PutRight(theory, others, revision, witnesses);
+  if (facts.empty()) facts = PutRight(theory, {}, {revision[index]}, witnesses);
+  if (const RuleId rule = revision[index].RuleIn(theory); facts.empty() && rule != kNone) {
+    std::erase_if(others, [&](const Edit& other) { return other.RuleIn(theory) == rule; });
+    facts = PutRight(theory, others, revision, witnesses);
   }
-  return facts.empty() ? name_wrong_facts(theory) : facts;
+  facts.resize(std::min(facts.size(), kFactsPerEdit));
+  std::vector<std::string> names;
+  std::ranges::transform(facts, std::back_inserter(names), witnesses.name);
+  return names;
 }
 
 }  // namespace
@@ -44,7 +59,7 @@ std::vector<ReportedEdit> Describe(const Document& document, const Revision& rev
 }
 
 Result Report(const Subject& subject, const std::string& algorithm, const Repair& repair,
-              const NameWrongFacts& name_wrong_facts) {
+              const Witnesses& witnesses) {
   const Theory& theory = subject.theory();
   Rewrite rewrite = subject.document.Revise(repair.edits);
   Result result{.algorithm = algorithm,
@@ -55,7 +70,7 @@ Result Report(const Subject& subject, const std::string& algorithm, const Repair
   const std::size_t affordable =
       kMaxNodeVisits / (theory.nodes().size() + 10 * repair.edits.size() + 1);
   for (std::size_t i = 0; i < std::min(repair.edits.size(), affordable); ++i) {
-    result.edits[i].facts = FactsBehind(theory, repair.edits, i, name_wrong_facts);
+    result.edits[i].facts = FactsBehind(theory, repair.edits, i, witnesses);
   }
   std::ranges::stable_sort(result.edits, {}, &ReportedEdit::line);
   for (const Revision& alternative : repair.alternatives) {
@@ -66,13 +81,11 @@ Result Report(const Subject& subject, const std::string& algorithm, const Repair
 }
 
 Result Report(const Ledger& ledger, const std::string& algorithm, const Repair& repair) {
-  return Report(ledger.subject(), algorithm, repair, [&](const Theory& theory) {
-    std::vector<std::string> names;
-    for (const FactId id : WrongFacts(theory, ledger.evidence(), kFactsPerEdit)) {
-      names.push_back(FactName(id));
-    }
-    return names;
-  });
+  const Evidence& evidence = ledger.evidence();
+  const auto wrong_in = [&](const Theory& theory) {
+    return WrongFacts(theory, evidence, evidence.count());
+  };
+  return Report(ledger.subject(), algorithm, repair, {wrong_in, FactName});
 }
 
 }  // namespace emend

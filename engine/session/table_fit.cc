@@ -30,17 +30,15 @@ FitReport Measure(const Theory& initial, const Theory& revised, const Table& tab
   return report;
 }
 
-// The rows that the revised rules get right and this theory does not.
-std::vector<std::string> NameLostRows(const Theory& theory, const Theory& revised,
-                                      const Table& table) {
-  std::vector<std::string> names;
-  for (const Row& row : table) {
-    if (Judge(theory, row) != RowVerdict::kRight && Judge(revised, row) == RowVerdict::kRight) {
-      names.push_back(fmt::format("row {}", row.line));
+Witnesses RowsOf(const Table& table) {
+  const auto wrong_in = [&table](const Theory& theory) {
+    std::vector<std::uint32_t> rows;
+    for (std::uint32_t row = 0; row < table.size(); ++row) {
+      if (Judge(theory, table[row]) != RowVerdict::kRight) rows.push_back(row);
     }
-    if (names.size() == kFactsPerEdit) break;
-  }
-  return names;
+    return rows;
+  };
+  return {wrong_in, [&table](std::uint32_t row) { return fmt::format("row {}", table[row].line); }};
 }
 
 Trouble NoExactFit(const Table& table, const FitReport& report) {
@@ -75,9 +73,7 @@ std::optional<Status> FitSession(const Ledger& ledger, const std::stop_token& st
 
   const Stage& stage = ledger.plan().front();
   Status status{State::kSucceeded, std::string(stage.learner->name), stage.reason, repair.edits};
-  Result result = Report(subject, status.algorithm, repair, [&](const Theory& theory) {
-    return NameLostRows(theory, revised, table);
-  });
+  Result result = Report(subject, status.algorithm, repair, RowsOf(table));
   if (exact && report.errors_after > 0) {
     status.state = State::kStuck;
     status.trouble = NoExactFit(table, report);

@@ -28,6 +28,7 @@ Neighbourhood::Neighbourhood(const Sketch& sketch, const Scorecard& score, Conce
 }
 
 void Neighbourhood::FindFlips(const Edit& edit, NodeId node) {
+  reach_socket_.reset();
   const Theory& theory = sketch_.theory();
   for (std::size_t block = 0; block < score_.block_count(); ++block) {
     const std::vector<Word>& values = score_.values(block).nodes;
@@ -45,6 +46,8 @@ void Neighbourhood::FindFlips(const Edit& edit, NodeId node) {
 }
 
 void Neighbourhood::FindReach(const Socket& socket, NodeId node) {
+  if (reach_socket_ == std::pair(node, socket.op)) return;
+  reach_socket_ = {node, socket.op};
   const Theory& theory = sketch_.theory();
   for (std::size_t block = 0; block < score_.block_count(); ++block) {
     const std::vector<Word>& values = score_.values(block).nodes;
@@ -63,7 +66,7 @@ void Neighbourhood::FindReach(const Socket& socket, NodeId node) {
 // Visits the places that are pivotal in some lane of interest, or all if there is no such lane,
 // with reach_ set for each.
 template <typename VisitPlain, typename VisitSocket>
-bool Neighbourhood::ForEachPlace(std::span<const Word> of_interest, VisitPlain plain,
+void Neighbourhood::ForEachPlace(std::span<const Word> of_interest, VisitPlain plain,
                                  VisitSocket open) {
   const Theory& theory = sketch_.theory();
   const bool everywhere = std::ranges::all_of(of_interest, [](Word word) { return word == 0; });
@@ -76,15 +79,14 @@ bool Neighbourhood::ForEachPlace(std::span<const Word> of_interest, VisitPlain p
       if (!relevant) continue;
       for (const Edit& edit : sketch_.PlainEditsAt(node)) {
         FindFlips(edit, node);
-        if (!plain(edit)) return false;
+        if (!plain(edit, node)) return;
       }
       for (const Socket& socket : sketch_.SocketsAt(node)) {
         FindReach(socket, node);
-        if (!open(socket)) return false;
+        if (!open(socket, node)) return;
       }
     }
   }
-  return true;
 }
 
 void Neighbourhood::ForEachHelpful(int max_cost,
@@ -124,12 +126,12 @@ void Neighbourhood::ForEachHelpful(int max_cost,
   constexpr int kAnyGain = std::numeric_limits<int>::min();
   ForEachPlace(
       fixable,
-      [&](const Edit& edit) {
+      [&](const Edit& edit, NodeId) {
         const int cost = space.Cost(edit);
         if (cost <= max_cost && narrow()) offer(kAlways, cost, kAnyGain, [&] { return edit; });
         return true;
       },
-      [&](const Socket& socket) {
+      [&](const Socket& socket, NodeId) {
         const int cost = space.Cost(socket);
         if (cost > max_cost || !narrow()) return true;
         int least_gain = kAnyGain;
@@ -141,27 +143,39 @@ void Neighbourhood::ForEachHelpful(int max_cost,
       });
 }
 
-bool Neighbourhood::ForEachFitting(const std::function<bool(const Edit&)>& visit) {
-  if (!influence_.can_cure_all) return true;
-  const EditSpace& space = sketch_.space();
-  const auto fits = [&](Literal literal) {
-    for (std::size_t block = 0; block < score_.block_count(); ++block) {
-      const Word flips = Flips(literal, block);
-      if (((influence_.must_flip[block] & ~flips) | (influence_.must_stay[block] & flips)) != 0) {
-        return false;
-      }
+bool Neighbourhood::FitsWith(Literal literal) const {
+  for (std::size_t block = 0; block < score_.block_count(); ++block) {
+    const Word flips = Flips(literal, block);
+    if (((influence_.must_flip[block] & ~flips) | (influence_.must_stay[block] & flips)) != 0) {
+      return false;
     }
-    return true;
-  };
-  return ForEachPlace(
-      influence_.must_flip, [&](const Edit& edit) { return !fits(kAlways) || visit(edit); },
-      [&](const Socket& socket) {
+  }
+  return true;
+}
+
+bool Neighbourhood::Fits(const Edit& edit, NodeId node) {
+  if (edit.kind != EditKind::kAddCondition && edit.kind != EditKind::kReplaceCondition) {
+    FindFlips(edit, node);
+    return FitsWith(kAlways);
+  }
+  FindReach({edit.place, edit.op}, node);
+  return FitsWith(edit.literal);
+}
+
+void Neighbourhood::ForEachFitting(const std::function<bool(const Edit&, NodeId)>& visit) {
+  if (!influence_.can_cure_all) return;
+  const EditSpace& space = sketch_.space();
+  ForEachPlace(
+      influence_.must_flip,
+      [&](const Edit& edit, NodeId node) { return !FitsWith(kAlways) || visit(edit, node); },
+      [&](const Socket& socket, NodeId node) {
         for (std::size_t block = 0; block < score_.block_count(); ++block) {
           const Word reach = reach_.if_true[block] | reach_.if_false[block];
           if ((influence_.must_flip[block] & ~reach) != 0) return true;
         }
         return std::ranges::all_of(space.LiteralsFor(id_), [&](Literal literal) {
-          return !fits(literal) || !space.Admits(socket, literal) || visit(socket.With(literal));
+          return !FitsWith(literal) || !space.Admits(socket, literal) ||
+                 visit(socket.With(literal), node);
         });
       });
 }

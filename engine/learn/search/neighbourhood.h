@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "engine/learn/search/edit_space.h"
@@ -26,8 +28,11 @@ class Neighbourhood {
   // The edits of at most this cost that put something right, whatever they break. A visitor returns
   // the least gain that it still cares for.
   void ForEachHelpful(int max_cost, const std::function<int(const Move&, int cost)>& visit);
-  // The edits after which no case is wrong. A visitor returns whether to go on.
-  bool ForEachFitting(const std::function<bool(const Edit&)>& visit);
+  // The edits after which no case is wrong, each with its node in the sketch. A visitor returns
+  // whether to go on.
+  void ForEachFitting(const std::function<bool(const Edit&, NodeId)>& visit);
+  // Whether no case is wrong after this edit. It is quickest for one socket after another.
+  bool Fits(const Edit& edit, NodeId node);
 
   // Words looked at so far.
   std::size_t work() const { return work_; }
@@ -40,9 +45,10 @@ class Neighbourhood {
   };
 
   template <typename VisitPlain, typename VisitSocket>
-  bool ForEachPlace(std::span<const Word> of_interest, VisitPlain plain, VisitSocket open);
+  void ForEachPlace(std::span<const Word> of_interest, VisitPlain plain, VisitSocket open);
   void FindFlips(const Edit& edit, NodeId node);
   void FindReach(const Socket& socket, NodeId node);
+  bool FitsWith(Literal literal) const;
   Word Flips(Literal literal, std::size_t block) const {
     const Word holds = score_.Value(literal, block);
     return (reach_.if_true[block] & holds) | (reach_.if_false[block] & ~holds);
@@ -54,6 +60,7 @@ class Neighbourhood {
   const Influence& influence_;
   std::vector<std::vector<Word>> pivotal_;  // By block, then node.
   Reach reach_;                             // Of the edit or socket at hand.
+  std::optional<std::pair<NodeId, Op>> reach_socket_;
   std::size_t work_ = 0;
 };
 

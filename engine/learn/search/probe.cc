@@ -16,7 +16,9 @@ namespace {
 
 constexpr std::size_t kSurvivorsPerRound = 50'000;
 constexpr std::size_t kMaxNodesCompared = 40'000'000;
-constexpr std::size_t kRandomCases = 24;
+constexpr std::size_t kVariationBlocks = 128;
+constexpr std::size_t kVariationNodes = 100'000;
+constexpr std::size_t kRandomCases = 20;
 constexpr std::size_t kDrawsPerRandomCase = 4;
 constexpr std::size_t kShrugsToGiveUp = 10;
 // With up to this many outputs a probe asks for all, since any of them may surprise.
@@ -35,6 +37,38 @@ Sample Presumed(const Evidence& evidence, const Theory& hypothesis) {
   return sample;
 }
 
+// Known cases with a few atoms changed, labelled by the hypothesis. A rival that gets one wrong
+// surely differs from it, which saves looking for it among the many that mean the same.
+Sample Variations(const Evidence& evidence, const Theory& hypothesis, Random& random) {
+  const Vocabulary& vocabulary = hypothesis.vocabulary();
+  std::vector<const Case*> known;
+  for (FactId id = 0; id < evidence.facts().size(); ++id) {
+    if (const Example* example = evidence.example(id)) known.push_back(&example->input);
+  }
+  Sample sample(vocabulary.size(), hypothesis.outputs().size());
+  const std::size_t size = hypothesis.nodes().size() + vocabulary.size();
+  const std::size_t blocks = std::min(kVariationBlocks, kVariationNodes / (size + 1));
+  for (std::size_t i = 0; i < blocks * kWordBits && !known.empty() && vocabulary.size() > 0; ++i) {
+    Case input = *known[random.Below(known.size())];
+    for (std::size_t flips = 1 + random.Below(1 + vocabulary.size() / 4); flips > 0; --flips) {
+      const AtomId atom = random.Below(vocabulary.size());
+      vocabulary.Assign(input, atom, !input[atom]);
+    }
+    sample.Add(input, {});
+  }
+  Label label(hypothesis.outputs().size());
+  for (std::size_t block = 0; block < sample.block_count(); ++block) {
+    const Values values = EvaluateBlock(hypothesis, sample.atoms(block));
+    for (std::size_t lane = 0; lane < kWordBits; ++lane) {
+      for (std::size_t i = 0; i < label.size(); ++i) {
+        label[i] = ToTruth((values.concepts[hypothesis.outputs()[i]] >> lane) & 1);
+      }
+      sample.Relabel(block * kWordBits + lane, label);
+    }
+  }
+  return sample;
+}
+
 class Prober {
  public:
   Prober(const Problem& problem, const Revision& hypothesis, const std::stop_token& stop)
@@ -48,11 +82,14 @@ class Prober {
         random_(Digest().Add(problem.seed).Add(evidence_.count()).value()),
         stop_(stop) {}
 
-  // First the theories with another edit in place of one of the hypothesis's, then those with one
-  // edit more.
   std::optional<MembershipQuery> AgainstNeighbours() {
-    for (std::size_t i = 0; i < hypothesis_.size() && !found_; ++i) Visit(Without(hypothesis_, i));
-    if (!found_) Visit(hypothesis_);
+    const Sample variations = Variations(evidence_, revised_, random_);
+    for (const Sample* witnesses : {&variations, static_cast<const Sample*>(nullptr)}) {
+      Visit(hypothesis_, witnesses);
+      // An edit of the hypothesis may itself stand where another belongs.
+      for (std::size_t i = 0; i < hypothesis_.size(); ++i) Visit(Without(hypothesis_, i), witnesses);
+      Challenge();
+    }
     if (found_ && initial_.outputs().size() <= kFewOutputs) found_->outputs.clear();
     return found_;
   }
@@ -97,7 +134,7 @@ class Prober {
         fmt::format("Nobody judged these rules as a whole. They agree with all {} labelled cases, "
                     "{} of them drawn at random.",
                     labelled, std::min(random_cases_, labelled)));
-    if (cut_short_) {
+    if (out_of_effort_ || undecided_) {
       summary.sentences.emplace_back(
           "The tests ended at their limit of effort, so even a single further mistake is not ruled "
           "out.");
@@ -118,44 +155,56 @@ class Prober {
   }
 
  private:
-  void Visit(const Revision& base) {
+  bool done() const { return found_ || out_of_effort_ || stop_.stop_requested(); }
+
+  // Gathers the theories one edit from the base that fit the facts. With witnesses, it takes only
+  // those that get one of them wrong.
+  void Visit(const Revision& base, const Sample* witnesses) {
+    if (done()) return;
     const Sketch sketch(space_, base);
     Scorecard score(sketch.theory(), {&sample_});
+    std::optional<Scorecard> witness_score;
+    if (witnesses != nullptr) witness_score.emplace(sketch.theory(), WeightedSample{witnesses});
+    bases_.push_back(base);
     std::vector<ConceptId> concepts = score.Suspects();
     random_.Shuffle(concepts);
-    std::vector<Edit> survivors;
-    const auto keep = [&](const Edit& edit) {
-      survivors.push_back(edit);
-      return survivors.size() < kSurvivorsPerRound || Challenge(base, std::exchange(survivors, {}));
-    };
     for (const ConceptId id : concepts) {
-      if (stop_.stop_requested()) return;
       const Influence influence = score.InfluenceOf(id);
-      if (!Neighbourhood(sketch, score, id, influence).ForEachFitting(keep)) return;
+      if (done() || !influence.can_cure_all) continue;
+      std::optional<Influence> witness_influence;
+      std::optional<Neighbourhood> witnessed;
+      if (witness_score) {
+        witnessed.emplace(sketch, *witness_score, id, witness_influence.emplace(witness_score->InfluenceOf(id)));
+      }
+      Neighbourhood(sketch, score, id, influence).ForEachFitting([&](const Edit& edit, NodeId node) {
+        if (!witnessed || !witnessed->Fits(edit, node)) survivors_.push_back({bases_.size() - 1, edit});
+        if (survivors_.size() == kSurvivorsPerRound) Challenge();
+        return !done();
+      });
     }
-    Challenge(base, std::move(survivors));
   }
 
   // Looks for a case against a pool of survivors at a time. Those of a pool that yields none mean
-  // the same as the hypothesis. Returns whether to go on.
-  bool Challenge(const Revision& base, std::vector<Edit> survivors) {
-    random_.Shuffle(survivors);
-    while (!survivors.empty() && !found_ && !stop_.stop_requested()) {
-      if (nodes_compared_ > kMaxNodesCompared) {
-        cut_short_ = true;
-        return false;
-      }
+  // the same as the hypothesis.
+  void Challenge() {
+    random_.Shuffle(survivors_);
+    while (!survivors_.empty() && !done()) {
       std::vector<Rival> rivals = {{hypothesis_}};
-      for (; !survivors.empty() && rivals.size() < PoolSize(initial_); survivors.pop_back()) {
-        rivals.push_back({With(base, std::move(survivors.back()))});
+      for (; !survivors_.empty() && rivals.size() < PoolSize(initial_); survivors_.pop_back()) {
+        rivals.push_back({With(bases_[survivors_.back().base], std::move(survivors_.back().edit))});
       }
-      nodes_compared_ += rivals.size() * initial_.nodes().size();
       Splitter splitter(initial_, evidence_, rivals, Splitter::Goal::kMostDissent, stop_);
       found_ = splitter.FindCase(ChooseAnchors(initial_, evidence_, {}), random_);
-      cut_short_ |= splitter.gave_up();
+      undecided_ |= splitter.gave_up();
+      nodes_compared_ += rivals.size() * initial_.nodes().size();
+      out_of_effort_ = nodes_compared_ > kMaxNodesCompared;
     }
-    return !found_ && !stop_.stop_requested();
   }
+
+  struct Survivor {
+    std::size_t base;
+    Edit edit;
+  };
 
   const Problem& problem_;
   const Evidence& evidence_;
@@ -166,10 +215,13 @@ class Prober {
   const Sample sample_;
   Random random_;
   const std::stop_token& stop_;
+  std::vector<Revision> bases_;
+  std::vector<Survivor> survivors_;
   std::optional<MembershipQuery> found_;
   std::size_t nodes_compared_ = 0;
   std::size_t random_cases_ = 0;
-  bool cut_short_ = false;
+  bool out_of_effort_ = false;
+  bool undecided_ = false;
 };
 
 }  // namespace
@@ -179,8 +231,8 @@ std::variant<MembershipQuery, ProbeSummary, NoLabels> NextProbe(const Problem& p
                                                                 const std::stop_token& stop) {
   if (DontKnowsInARow(*problem.evidence) >= kShrugsToGiveUp) return NoLabels{};
   Prober prober(problem, hypothesis, stop);
-  if (auto query = prober.AgainstNeighbours()) return std::move(*query);
   if (auto query = prober.AtRandom()) return std::move(*query);
+  if (auto query = prober.AgainstNeighbours()) return std::move(*query);
   if (DontKnowsInARow(*problem.evidence) == problem.evidence->count()) return NoLabels{};
   return prober.Summary();
 }

@@ -52,7 +52,7 @@ Strata FindSubstitutes(const EditSpace& space, const Sample& sample, Revision ot
     if (stop.stop_requested()) break;
     const Influence influence = score.InfluenceOf(id);
     if (!influence.can_cure_all) continue;
-    Neighbourhood(sketch, score, id, influence).ForEachFitting([&](const Edit& edit) {
+    Neighbourhood(sketch, score, id, influence).ForEachFitting([&](const Edit& edit, NodeId) {
       keep(edit, 1);
       return !stop.stop_requested();
     });

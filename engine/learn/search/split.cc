@@ -18,6 +18,7 @@ constexpr std::size_t kWorkPerClimb = 25'000'000;
 constexpr int kConflictsToFind = 20'000;
 constexpr int kConflictsToImprove = 100;
 constexpr std::size_t kImprovements = 48;
+constexpr std::size_t kDissentImprovements = 160;
 constexpr std::size_t kKeyAtoms = 8;
 
 double Surprise(double share) { return share > 0 ? -share * std::log2(share) : 0; }
@@ -195,7 +196,7 @@ std::optional<Case> Splitter::Solve(const Case& anchor, Random& random) {
     for (const std::size_t each : order) dissent += dissents(each) ? ShareOf(each) : 0;
     const bool wanted = goal_ == Goal::kMostDissent || dissent < 0.5;
     if (dissents(rival) == wanted) continue;
-    if (++calls > kImprovements) break;
+    if (++calls > (goal_ == Goal::kMostDissent ? kDissentImprovements : kImprovements)) break;
     sides.push_back(dissenting_[rival].NegatedIf(!wanted));
     if (solver.Solve(sides, kConflictsToImprove) != Satisfiable::kYes) {
       sides.pop_back();
