@@ -49,9 +49,14 @@ std::vector<command::Reply> Rehearse(const Specification& specification, const R
   return replies;
 }
 
+void Record(Session& session, const Event& event) {
+  if (const auto applied = session.Apply(event); !applied) {
+    throw std::runtime_error(applied.error().message);
+  }
+}
+
 void Think(Session& session) {
-  if (auto finished = session.Publish(session.Think().value(), {}))
-    session.Apply(*finished).value();
+  if (auto finished = session.Publish(session.Think().value(), {})) Record(session, *finished);
 }
 
 }  // namespace
@@ -77,7 +82,7 @@ Pauses MeasurePauses(const std::string& algorithm, const std::vector<RulePair>& 
         std::max(pauses.start_milliseconds, ProcessorMilliseconds() - start);
     for (const command::Reply& reply : replies) {
       start = ProcessorMilliseconds();
-      session.Apply(session.Decide(reply, {}).event.value()).value();
+      Record(session, session.Decide(reply, {}).event.value());
       Think(session);
       pauses.milliseconds.push_back(ProcessorMilliseconds() - start);
     }
