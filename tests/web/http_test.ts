@@ -153,6 +153,16 @@ test("takes a file of 64 MiB, and refuses a larger body before it is sent", () =
     sent.destroy();
   }));
 
+test("refuses JSON that would fill the memory, without parsing it", () =>
+  withServer(async (server) => {
+    await server.start();
+    // Neither is closed, so a parser would call them malformed.
+    const manyValues = `{"facts": [${"{},".repeat(1_000_000)}`;
+    assert.equal(await refusal(call(server, "AddFacts", manyValues)), "429 LIMIT_EXCEEDED");
+    const longFile = `{"table": {"content": "${Buffer.alloc(64 * MIB + 3).toString("base64")}`;
+    assert.equal(await refusal(call(server, "AddFacts", longFile)), "429 LIMIT_EXCEEDED");
+  }));
+
 test("without the token a body must be small, in chunks too, and uploads keep no call out", () =>
   withServer(async (server) => {
     server.token = TOKEN;
