@@ -252,5 +252,5 @@ function newsOf(before: Fact[], after: Fact[]): string {
   const [previous, latest] = [latestAnswer(before), latestAnswer(after)];
   return latest && (!previous || timeOf(latest) > timeOf(previous))
     ? `${authorOf(latest)} has just answered, so the session moved on.`
-    : "Somebody else has just moved the session on.";
+    : "Somebody else has just changed the session.";
 }

@@ -89,7 +89,8 @@ function Wording({ output }: { output: string }) {
 
 function SaidSoFar(props: { outputs: string[]; said: Said; onSend: () => void }) {
   return (
-    <section class="panel" aria-label="Your answers to this case">
+    <section class="panel">
+      <h2>You have said</h2>
       <ul class="rows compact">
         {props.outputs.slice(0, props.said.length).map((output, i) => {
           const holds = props.said[i];
