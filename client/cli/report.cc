@@ -36,7 +36,7 @@ const v1::Fact* Find(const std::vector<v1::Fact>& facts, const std::string& id) 
 }
 
 std::string EditInWords(const v1::Edit& edit) {
-  const std::string text = Ends(edit.text(), kLongestEdit);
+  std::string text = Ends(edit.text(), kLongestEdit);
   if (edit.line() == 0) return text;
   return fmt::format("{}line {}: {}", edit.kind() == v1::EDIT_KIND_ADD_RULE ? "after " : "",
                      edit.line(), text);

@@ -293,7 +293,7 @@ ErrorOr<std::string> TerminalOracle::ReadLine(std::string_view prompt) {
 ErrorOr<std::string> TerminalOracle::Choose(std::string_view prompt) {
   for (;;) {
     const ErrorOr<std::string> line = ReadLine(prompt);
-    if (!line) return line;
+    if (!line) return Pass(line);
     const std::vector<std::string> words = Words(*line);
     if (words.empty()) return "";
     const ErrorOr<bool> obeyed = Obey(words);

@@ -8,3 +8,7 @@ foreach(script ${scripts})
 endforeach()
 # Another project cannot link libraries that were built with a sanitizer.
 set_tests_properties(e2e.package_test PROPERTIES LABELS "e2e;unsanitized")
+
+# package_test builds it against an install. This target only tells clang-tidy how to read it.
+add_executable(consumer EXCLUDE_FROM_ALL consumer/consumer.cc)
+target_link_libraries(consumer PRIVATE emend::test_server)
