@@ -30,7 +30,7 @@ std::string FuzzRules(const TextFile& file) {
   if (document->Revise({}).text != file.content) return "the text changed without edits";
   Random random(Digest().Add(file.content).value());
   RandomEdits edits(theory, document->expressiveness(), random);
-  const std::string broken = CheckRevision(*document, edits.Draw(2 + random.Below(8)));
+  std::string broken = CheckRevision(*document, edits.Draw(2 + random.Below(8)));
   if (!broken.empty() || theory.nodes().size() > kMostNodesConverted) return broken;
   return CheckConversions(*Document::Read(file));
 }
