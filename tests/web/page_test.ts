@@ -151,7 +151,7 @@ scene("a key held down or pressed twice answers once", async ({ server, join, fa
   await person.untilReady("D");
   await keyboard.down("d");
   await person.sees("Last answer: don’t know");
-  await person.untilReady("D");
+  await person.untilReady("U");
   await keyboard.down("d"); // A repeat, since the key was not let go.
   await keyboard.up("d");
 
@@ -162,7 +162,7 @@ scene("a key held down or pressed twice answers once", async ({ server, join, fa
     await keyboard.press("y");
     await clock.runFor(200);
   }
-  await person.untilReady("D");
+  await person.untilReady("U");
   assert.equal((await facts(id)).length, 2);
 });
 
