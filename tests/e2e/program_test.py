@@ -4,7 +4,6 @@ import json
 import shlex
 import signal
 import unittest
-from typing import Any
 
 from harness import CUP, ProgramTest, oracle, read_until, session_in
 
@@ -37,13 +36,23 @@ class ProtocolTest(ProgramTest):
 
     def test_a_case_lists_every_input_and_null_for_no_value(self) -> None:
         self.write("a.rules", 'out := a & "b \\"c" & size=1\n')
-        cases: list[dict[str, Any]] = []
-        for size in (1, "1", None):
-            example = {"case": {"a": True, "size": size}, "label": True}
-            self.emend(f"revise a.rules {scripted(example, {'unknown': True})}", 3)
-            cases += [question["case"] for question in self.asked() if "case" in question]
+        self.write("expert.py", """import json, sys
+for line in sys.stdin:
+    open("asked.jsonl", "a").write(line)
+    case = json.loads(line).get("case")
+    print(json.dumps({"label": all(case.values())} if case else {"unknown": True}), flush=True)
+""")
+        self.emend("revise a.rules --oracle 'python3 expert.py'")
+        cases = [question["case"] for question in self.asked() if "case" in question]
         self.assertEqual({tuple(case) for case in cases}, {("a", 'b "c', "size")})
         self.assertEqual({case["size"] for case in cases}, {"1", None})
+
+    def test_an_answers_attribute_may_be_a_string_a_number_or_null(self) -> None:
+        self.write("a.rules", "out := a & size=1\n")
+        for size, case in (("1", {"size": "1"}), (1, {"size": "1"}), (None, {})):
+            program = scripted({"case": {"a": False, "size": size}, "label": True})
+            session = session_in(self.emend(f"revise a.rules {program}", 3).stderr)
+            self.assertEqual(self.report(f"sessions show {session}")["facts"][0]["case"], case)
 
     def test_questions_about_clauses(self) -> None:
         self.write("a.rules", "inputs a, b\n")

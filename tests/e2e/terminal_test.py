@@ -57,11 +57,12 @@ class PromptTest(ProgramTest):
 
     def test_a_thousand_inputs_take_a_few_lines(self) -> None:
         self.write("a.rules", "out := " + " & ".join(f"x{i}" for i in range(1000)))
-        text = self.talk("t\ny\ncase x99\n", "revise a.rules")
+        text = self.talk("t\n?\ncase x99\n", "revise a.rules")
         second = text.split("Question ")[3]
         self.assertRegex(second, r"\n  changed +x\d+=(yes|no)")
-        self.assertRegex(second, r"x990, x991")
-        self.assertLess(len(text), 2500)
+        self.assertRegex(second, r"(?s)case x99\n.*x998")
+        self.assertLess(len(text.splitlines()), 30)
+        self.assertLess(len(text), 3000)
 
     def test_undo_brings_the_question_back(self) -> None:
         text = self.talk(f"undo\n{COUNTEREXAMPLE}undo\nhistory\n")
