@@ -20,10 +20,14 @@ emend_test(api_test FOLDERS proto server/api LINK emend_api emend_health emend_s
 
 emend_test(learn_test FOLDERS engine/learn engine/oracle contract
            LINK emend_session emend_oracle emend_test_support)
+emend_test(session_test FOLDERS engine/session engine/search model
+           LINK emend_session emend_oracle emend_test_support)
 
+emend_benchmark(replay SOURCES bench/replay.cc bench/pause_meter.cc
+                LINK emend_session emend_oracle emend_test_support)
 emend_benchmark(questions SOURCES bench/questions.cc bench/plot.cc
                 LINK emend_session emend_oracle emend_test_support)
-emend_benchmark(pauses SOURCES bench/pauses.cc bench/pause_meter.cc
+emend_benchmark(pauses SOURCES bench/pauses.cc bench/pause_meter.cc bench/search_pauses.cc
                 LINK emend_session emend_oracle emend_test_support)
 
 find_package(CLI11 REQUIRED)

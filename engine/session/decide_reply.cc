@@ -51,26 +51,26 @@ tl::unexpected<Error> WrongKind(const char* expected) {
               fmt::format("this question takes {}, or \"don't know\"", expected));
 }
 
-Effect Record(const Question& question, Finding finding) {
-  if (question.confirms) return effect::Reasked{*question.confirms, std::move(finding)};
+Effect Record(const Ledger& ledger, Finding finding) {
+  if (const auto known = ledger.evidence().Find(finding)) {
+    return effect::Reasked{*known, std::move(finding)};
+  }
   return effect::Learned{std::move(finding), Source::kAnswer};
 }
 
-Expected<Effect> EffectOf(const Ledger& ledger, const Question& question,
-                          const MembershipQuery& query, const Answer& answer) {
+Expected<Effect> EffectOf(const Ledger& ledger, const MembershipQuery& query,
+                          const Answer& answer) {
   if (std::holds_alternative<DontKnow>(answer)) {
-    return Record(question,
-                  Example{query.input, Label(ledger.subject().theory().outputs().size())});
+    return Record(ledger, Example{query.input, Label(ledger.subject().theory().outputs().size())});
   }
   const auto* label = std::get_if<Label>(&answer);
   if (label == nullptr || IsBlank(*label)) return WrongKind("a label with at least one output");
-  return Record(question, Example{query.input, *label});
+  return Record(ledger, Example{query.input, *label});
 }
 
-Expected<Effect> EffectOf(const Ledger& /*ledger*/, const Question& question,
-                          const DerivationQuery& query, const Answer& answer) {
-  if (std::holds_alternative<DontKnow>(answer))
-    return Record(question, ClauseVerdict{query.clause});
+Expected<Effect> EffectOf(const Ledger& ledger, const DerivationQuery& query,
+                          const Answer& answer) {
+  if (std::holds_alternative<DontKnow>(answer)) return Record(ledger, ClauseVerdict{query.clause});
   const auto* given = std::get_if<Derivation>(&answer);
   if (given == nullptr || given->entailment == Entailment::kUnknown ||
       given->entailment == Entailment::kHolds) {
@@ -82,7 +82,7 @@ Expected<Effect> EffectOf(const Ledger& /*ledger*/, const Question& question,
   if (query.wants_hint && verdict.entailment == Entailment::kImplied && !verdict.hint) {
     return WrongKind(R"(a hint with "implied": an input that is derived on the way)");
   }
-  return CheckHint(verdict).map([&] { return Record(question, verdict); });
+  return CheckHint(verdict).map([&] { return Record(ledger, verdict); });
 }
 
 Effect Counterexample(const Evidence& evidence, Finding finding) {
@@ -117,8 +117,8 @@ Effect ClauseCounterexample(const Ledger& ledger, const Theory& hypothesis,
                                                                          : Entailment::kHolds});
 }
 
-Expected<Effect> EffectOf(const Ledger& ledger, const Question& /*question*/,
-                          const EquivalenceQuery& query, const Answer& answer) {
+Expected<Effect> EffectOf(const Ledger& ledger, const EquivalenceQuery& query,
+                          const Answer& answer) {
   if (std::holds_alternative<DontKnow>(answer)) return effect::Judged{DigestOf(query.hypothesis)};
   if (const auto* accept = std::get_if<Accept>(&answer)) {
     return effect::Judged{DigestOf(query.hypothesis),
@@ -167,9 +167,8 @@ Decision DecideReply(const Ledger& ledger, const Status& status, const command::
                   "question that it has now");
   }
   const Question& question = *status.question;
-  auto effect =
-      std::visit([&](const auto& query) { return EffectOf(ledger, question, query, reply.answer); },
-                 question.query);
+  auto effect = std::visit([&](const auto& query) { return EffectOf(ledger, query, reply.answer); },
+                           question.query);
   if (!effect) return Refuse(std::move(effect.error()));
 
   Decision decision;

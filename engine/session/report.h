@@ -20,7 +20,8 @@ struct Witnesses {
   std::function<std::string(std::uint32_t)> name;
 };
 
-// A repair as the user sees it, with no basis yet. Each edit names a few witnesses that call for it.
+// A repair as the user sees it, with no basis yet. Each edit names a few witnesses that call for
+// it.
 Result Report(const Subject& subject, const std::string& algorithm, const Repair& repair,
               const Witnesses& witnesses);
 // The same with the ledger's facts.

@@ -83,7 +83,7 @@ Run::Resolution Run::Resolve(const DerivationQuery& query) {
   Cited<ClauseVerdict> reply{std::get<ClauseVerdict>(evidence_[*id].finding), *id};
   if (reply.entailment == Entailment::kHolds) {
     // A counterexample did not say how the clause follows. Asking once more is all we can do.
-    if (!evidence_[*id].confirmed) return Question{.query = query, .confirms = id};
+    if (!evidence_[*id].confirmed) return Question{.query = query};
     reply.entailment = Entailment::kImplied;
   }
   if (reply.entailment != Entailment::kUnknown) {

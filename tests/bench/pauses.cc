@@ -7,6 +7,7 @@
 
 #include "engine/logic/horn.h"
 #include "tests/bench/pause_meter.h"
+#include "tests/bench/search_pauses.h"
 
 namespace emend {
 namespace {
@@ -78,4 +79,6 @@ int main() {
   const double large = ChainingMilliseconds(10 * kLiterals);
   fmt::print("\nForward chaining: {} rules {:.2f} ms, {} rules {:.2f} ms, ratio {:.1f}\n",
              kLiterals, small, 10 * kLiterals, large, large / small);
+
+  ReportSearchPauses();
 }

@@ -12,8 +12,8 @@
 namespace emend {
 namespace {
 
-// Past the first amount of work the beam narrows, and past the second it ends.
-constexpr std::size_t kWorkAtFullWidth = 60'000'000;
+// The beam's width is halved each time this much work is done, and at the limit it ends.
+constexpr std::size_t kWorkPerHalving = 60'000'000;
 constexpr std::size_t kMaxWork = 1'500'000'000;
 constexpr std::size_t kNarrowWidth = 2;
 // New rules are costly to grow, so only the best few attempts of a cost get them.
@@ -82,7 +82,8 @@ class Beam {
 
  private:
   std::size_t width() const {
-    return work_ < kWorkAtFullWidth ? options_.width : std::min(options_.width, kNarrowWidth);
+    return std::max(options_.width >> std::min(work_ / kWorkPerHalving, kWordBits - 1),
+                    kNarrowWidth);
   }
 
   void DropAllFrom(int error) {

@@ -26,11 +26,12 @@ Cheapest FromBeam(const EditSpace& space, const Sample& sample, const std::stop_
 }
 
 // Has the solver finish a part of the best revision for less than the whole costs.
-bool Undercut(const EditSpace& space, const Sample& sample, Revision part, Cheapest& cheapest,
-              const std::stop_token& stop) {
+bool Undercut(const EditSpace& space, const Sample& sample, Revision part, Rigour rigour,
+              Cheapest& cheapest, const std::stop_token& stop) {
   const int max_cost = cheapest.repairs.empty() ? std::numeric_limits<int>::max()
                                                 : space.Cost(cheapest.best) - space.Cost(part) - 1;
-  Completion completion = CompleteExactly(Sketch(space, std::move(part)), sample, max_cost, stop);
+  Completion completion =
+      CompleteExactly(Sketch(space, std::move(part)), sample, max_cost, rigour, stop);
   if (completion.revision) {
     cheapest.best = std::move(*completion.revision);
     cheapest.repairs = {cheapest.best};
@@ -47,15 +48,17 @@ Cheapest FindCheapest(const EditSpace& space, const Sample& sample, Rigour rigou
   cheapest.proved = !cheapest.repairs.empty() && space.Cost(cheapest.best) <= 2;
   if (cheapest.proved || stop.stop_requested()) return cheapest;
 
+  if (cheapest.repairs.empty()) rigour = Rigour::kThorough;
   // A new rule can explain anything, so it is what the beam falls back on when it is lost.
   Revision trusted = cheapest.best;
   const bool suspect = std::erase_if(trusted, IsNewRule) > 0 || cheapest.repairs.empty();
   const bool small = space.theory().nodes().size() <= kSmallTheoryNodes;
-  if (small || rigour == Rigour::kThorough || cheapest.repairs.empty()) {
-    cheapest.proved = Undercut(space, sample, {}, cheapest, stop);
+  if (small || rigour == Rigour::kThorough) {
+    cheapest.proved = Undercut(space, sample, {}, rigour, cheapest, stop);
     if (trusted.empty()) return cheapest;
   }
-  if (suspect && !cheapest.proved) Undercut(space, sample, std::move(trusted), cheapest, stop);
+  if (suspect && !cheapest.proved)
+    Undercut(space, sample, std::move(trusted), rigour, cheapest, stop);
   return cheapest;
 }
 

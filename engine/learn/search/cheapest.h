@@ -3,7 +3,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "engine/learn/search/edit_space.h"
+#include "engine/learn/search/exact.h"
 #include "engine/logic/sample.h"
 
 namespace emend {
@@ -16,10 +16,8 @@ struct Cheapest {
   bool proved = false;  // No repair is cheaper.
 };
 
-// When to pay for the solver: only where it is cheap or the beam's answer is suspect, or always.
-enum class Rigour { kQuick, kThorough };
-
-// The beam proposes, and the solver looks for anything cheaper that the beam has missed.
+// The beam proposes, and the solver looks for anything cheaper that the beam has missed. If quick,
+// it does so only where that is cheap or the beam's answer is suspect.
 Cheapest FindCheapest(const EditSpace& space, const Sample& sample, Rigour rigour,
                       const std::stop_token& stop);
 

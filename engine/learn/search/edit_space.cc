@@ -58,7 +58,7 @@ EditSpace::EditSpace(const Theory& theory, Expressiveness expressiveness)
     const Concept& owner = theory.concepts()[id];
     literal_counts_[id] = literals_.size();
     least_rule_costs_[id] = LeastRuleCost(theory, owner);
-    if (owner.role != Role::kDefinition || outputs[id]) continue;
+    if (owner.role != Role::kDefinition || outputs[id] || !expressiveness.references) continue;
     literals_.insert(literals_.end(), {Literal::OfConcept(id), !Literal::OfConcept(id)});
   }
   // Nothing uses the constraints, so they may use any name.

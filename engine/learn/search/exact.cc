@@ -17,7 +17,8 @@ constexpr std::size_t kMaxSlots = 3;
 constexpr std::size_t kMaxSlotLiterals = 5'000;
 constexpr int kMaxCost = 10;
 // A conflict takes time in step with the circuit's size, so the effort is conflicts times gates.
-constexpr std::size_t kEffortPerCall = 30'000'000;
+constexpr std::size_t kQuickEffortPerCall = 2'000'000;
+constexpr std::size_t kThoroughEffortPerCall = 15'000'000;
 constexpr std::size_t kMaxCalls = 60;
 constexpr std::size_t kMaxGates = 60'000;
 
@@ -91,43 +92,62 @@ Scope ChooseScope(const Theory& theory, const Sample& sample) {
   return scope;
 }
 
-}  // namespace
-
-// The bound on the cost rises from 1. A case joins the circuit only once a model gets it wrong.
-Completion CompleteExactly(const Sketch& sketch, const Sample& sample, int max_cost,
-                           const std::stop_token& stop) {
-  std::vector<std::uint32_t> wrong = sample.Misfits(sketch.theory(), 1);
-  if (wrong.empty()) return {sketch.revision(), true};
-  if (max_cost < 1) return {std::nullopt, true};
-  const Scope scope = ChooseScope(sketch.theory(), sample);
-  const int top_cost = std::min(max_cost, kMaxCost);
-  const std::size_t slots =
-      sketch.space().literals().size() > kMaxSlotLiterals
-          ? 0
-          : std::min<std::size_t>(top_cost / EditSpace::kLiteralCost, kMaxSlots);
-  const auto covers = [&](int cost) {
-    return scope.whole && std::cmp_less_equal(cost / EditSpace::kLiteralCost, slots);
-  };
-  RepairCircuit repairs(sketch, scope.rules, scope.concepts, top_cost, slots);
+// Raises the bound on the cost from 1. A case joins the circuit only once a model gets it wrong.
+// The proof in the result covers only the scope, and repairs that fit in this many slots.
+Completion Solve(const Sketch& sketch, const Sample& sample, const Scope& scope, int max_cost,
+                 std::size_t slots, Rigour rigour, const std::stop_token& stop) {
+  RepairCircuit repairs(sketch, scope.rules, scope.concepts, max_cost, slots);
   Solver solver(repairs.circuit(), stop);
   solver.Require(repairs.legal());
+  const std::size_t effort =
+      rigour == Rigour::kQuick ? kQuickEffortPerCall : kThoroughEffortPerCall;
+  std::vector<std::uint32_t> wrong = sample.Misfits(sketch.theory(), 1);
   int cost = 1;
   for (std::size_t call = 0; call < kMaxCalls && repairs.circuit().size() < kMaxGates; ++call) {
     if (!wrong.empty()) solver.Require(repairs.Fits(sample, wrong.back()));
     wrong.clear();
     const Signal bound = repairs.CostsAtMost(cost);
-    const Satisfiable verdict =
-        solver.Solve({&bound, 1}, kEffortPerCall / repairs.circuit().size());
+    const Satisfiable verdict = solver.Solve({&bound, 1}, effort / repairs.circuit().size());
     if (verdict == Satisfiable::kUndecided) break;
     if (verdict == Satisfiable::kNo) {
-      if (++cost > top_cost) return {std::nullopt, top_cost == max_cost && covers(top_cost)};
+      if (++cost > max_cost) return {std::nullopt, true};
       continue;
     }
     Revision revision = repairs.Read(solver);
     wrong = sample.Misfits(Apply(sketch.space().theory(), revision));
-    if (wrong.empty()) return {std::move(revision), covers(cost - 1)};
+    if (wrong.empty()) return {std::move(revision), true};
   }
   return {};
+}
+
+}  // namespace
+
+// Edits without a literal are tried alone first, since slots make the solver's task far harder.
+Completion CompleteExactly(const Sketch& sketch, const Sample& sample, int max_cost, Rigour rigour,
+                           const std::stop_token& stop) {
+  if (sample.Misfits(sketch.theory(), 1).empty()) return {sketch.revision(), true};
+  if (max_cost < 1) return {std::nullopt, true};
+  const EditSpace& space = sketch.space();
+  const auto added_cost = [&](const Revision& revision) {
+    return space.Cost(revision) - space.Cost(sketch.revision());
+  };
+  const Scope scope = ChooseScope(sketch.theory(), sample);
+  Completion best = Solve(sketch, sample, scope, std::min(max_cost, kMaxCost), 0, rigour, stop);
+  if (best.revision) max_cost = added_cost(*best.revision) - 1;
+
+  std::size_t slots = std::min<std::size_t>(max_cost / EditSpace::kLiteralCost, kMaxSlots);
+  if (space.literals().size() > kMaxSlotLiterals) slots = 0;
+  if (slots > 0) {
+    Completion wider =
+        Solve(sketch, sample, scope, std::min(max_cost, kMaxCost), slots, rigour, stop);
+    best.proved = wider.proved;
+    if (wider.revision) {
+      best.revision = std::move(wider.revision);
+      max_cost = added_cost(*best.revision) - 1;
+    }
+  }
+  best.proved &= scope.whole && std::cmp_less_equal(max_cost / EditSpace::kLiteralCost, slots);
+  return best;
 }
 
 }  // namespace emend

@@ -8,6 +8,9 @@
 
 namespace emend {
 
+// How hard the solver tries: briefly at every question, or thoroughly once at the end.
+enum class Rigour { kQuick, kThorough };
+
 struct Completion {
   std::optional<Revision> revision;
   // Nothing cheaper exists; with no revision, nothing within the cost that was allowed.
@@ -16,7 +19,7 @@ struct Completion {
 
 // Finds, by SAT, the cheapest edits that make a sketch fit the sample, for at most `max_cost`. In a
 // large theory only the rules nearest to a wrong case may change. The effort is bounded.
-Completion CompleteExactly(const Sketch& sketch, const Sample& sample, int max_cost,
+Completion CompleteExactly(const Sketch& sketch, const Sample& sample, int max_cost, Rigour rigour,
                            const std::stop_token& stop);
 
 }  // namespace emend

@@ -15,6 +15,8 @@ namespace emend {
 namespace {
 
 constexpr std::size_t kAlternatives = 5;
+// A fit runs once, not at every question, so it can afford a wide beam.
+constexpr std::size_t kBeamWidth = 64;
 constexpr std::uint32_t kMaxSlack = 4;
 constexpr std::size_t kMaxLoosenedRules = 200;
 constexpr int kRowWeight = 2;
@@ -41,8 +43,8 @@ struct Columns {
   std::vector<int> weights;
 };
 
-// The bits that name the wrong rows. Past half of them, where that would fall again, it keeps
-// rising.
+// The bits that say how many rows are wrong, and which. Past half of them, where that would fall
+// again, each costs one more.
 double MisfitBits(double wrong, double rows) {
   const double named = std::min(wrong, rows / 2);
   const auto log_factorial = [](double n) {
@@ -50,7 +52,7 @@ double MisfitBits(double wrong, double rows) {
     return lgamma_r(n + 1, &sign);  // std::lgamma writes a global.
   };
   const double choices = log_factorial(rows) - log_factorial(named) - log_factorial(rows - named);
-  return choices / std::log(2.0) + wrong;
+  return choices / std::log(2.0) + 2 * std::log2(named + 1) + (wrong - named);
 }
 
 // The moves that let a conjunction at the root of a rule fail in a few conditions.
@@ -102,6 +104,7 @@ Repair FitTable(const Problem& problem, const Table& table, bool exact,
     return attempt.bits + MisfitBits(1.0 * attempt.misfits / kRowWeight, table.size());
   };
   BeamOptions options;
+  options.width = kBeamWidth;
   double shortest = std::numeric_limits<double>::max();
   options.promising = [&](const Attempt& attempt) {
     shortest = std::min(shortest, length(attempt));

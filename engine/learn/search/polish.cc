@@ -28,7 +28,7 @@ class Examiner {
 
   const Sample& sample() const { return sample_; }
 
-  // The first of a series of proposals that is equivalent. Each fits the sample as it then is.
+  // The first of a series of proposals that is equivalent.
   template <typename Propose>
   std::optional<Revision> FindEquivalent(int rounds, Propose propose) {
     for (int round = 0; round < rounds; ++round) {
@@ -86,8 +86,9 @@ Repair Polish(const EditSpace& space, Sample sample, std::span<const Rival> riva
     repair.edits = *shorter;
   }
   for (const Rival& rival : rivals) {
-    if (rival.cheapest && rival.revision.size() == repair.edits.size() &&
-        rival.revision != repair.edits && repair.alternatives.size() < kAlternatives) {
+    if (repair.alternatives.size() == kAlternatives) break;
+    if (rival.revision.size() != repair.edits.size() || rival.revision == repair.edits) continue;
+    if (examiner.FindEquivalent(1, [&] { return rival.revision; })) {
       repair.alternatives.push_back(rival.revision);
     }
   }

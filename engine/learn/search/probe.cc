@@ -87,7 +87,8 @@ class Prober {
     for (const Sample* witnesses : {&variations, static_cast<const Sample*>(nullptr)}) {
       Visit(hypothesis_, witnesses);
       // An edit of the hypothesis may itself stand where another belongs.
-      for (std::size_t i = 0; i < hypothesis_.size(); ++i) Visit(Without(hypothesis_, i), witnesses);
+      for (std::size_t i = 0; i < hypothesis_.size(); ++i)
+        Visit(Without(hypothesis_, i), witnesses);
       Challenge();
     }
     if (found_ && initial_.outputs().size() <= kFewOutputs) found_->outputs.clear();
@@ -114,12 +115,15 @@ class Prober {
       constexpr int kConflicts = 1'000;
       if (drawn.size() == kRandomCases || solver.Solve({}, kConflicts) != Satisfiable::kYes) break;
       Case input = cases.Read(solver);
+      random_cases_ = drawn.size();
       if (!evidence_.Find(input)) return MembershipQuery{std::move(input)};
       if (std::ranges::find(drawn, input) == drawn.end()) drawn.push_back(std::move(input));
     }
     random_cases_ = drawn.size();
     return std::nullopt;
   }
+
+  bool sampling_has_begun() const { return random_cases_ > 0; }
 
   ProbeSummary Summary() const {
     std::size_t labelled = 0;
@@ -174,13 +178,16 @@ class Prober {
       std::optional<Influence> witness_influence;
       std::optional<Neighbourhood> witnessed;
       if (witness_score) {
-        witnessed.emplace(sketch, *witness_score, id, witness_influence.emplace(witness_score->InfluenceOf(id)));
+        witnessed.emplace(sketch, *witness_score, id,
+                          witness_influence.emplace(witness_score->InfluenceOf(id)));
       }
-      Neighbourhood(sketch, score, id, influence).ForEachFitting([&](const Edit& edit, NodeId node) {
-        if (!witnessed || !witnessed->Fits(edit, node)) survivors_.push_back({bases_.size() - 1, edit});
-        if (survivors_.size() == kSurvivorsPerRound) Challenge();
-        return !done();
-      });
+      Neighbourhood(sketch, score, id, influence)
+          .ForEachFitting([&](const Edit& edit, NodeId node) {
+            if (!witnessed || !witnessed->Fits(edit, node))
+              survivors_.push_back({bases_.size() - 1, edit});
+            if (survivors_.size() == kSurvivorsPerRound) Challenge();
+            return !done();
+          });
     }
   }
 
@@ -231,8 +238,12 @@ std::variant<MembershipQuery, ProbeSummary, NoLabels> NextProbe(const Problem& p
                                                                 const std::stop_token& stop) {
   if (DontKnowsInARow(*problem.evidence) >= kShrugsToGiveUp) return NoLabels{};
   Prober prober(problem, hypothesis, stop);
-  if (auto query = prober.AtRandom()) return std::move(*query);
+  // Random cases are the hardest to read, so they come last. Showing that no neighbour is left is
+  // costly, so it is not done again between two of them.
+  std::optional<MembershipQuery> random = prober.AtRandom();
+  if (random && prober.sampling_has_begun()) return std::move(*random);
   if (auto query = prober.AgainstNeighbours()) return std::move(*query);
+  if (random) return std::move(*random);
   if (DontKnowsInARow(*problem.evidence) == problem.evidence->count()) return NoLabels{};
   return prober.Summary();
 }

@@ -17,9 +17,9 @@ struct ProbeSummary {
 // The oracle labels nothing, so there is no testing the hypothesis.
 struct NoLabels {};
 
-// Stands in for an equivalence question that nobody can answer. It asks some random cases, and then
-// cases that tell the hypothesis from many theories one edit away at once, until none of those fits
-// the facts. The hypothesis must fit the evidence, on which alone the next case depends.
+// Stands in for an equivalence question that nobody can answer. It asks cases that tell the
+// hypothesis from many theories one edit away at once, until none of those fits the facts, and then
+// some random cases. The hypothesis must fit the evidence, on which alone the next case depends.
 std::variant<MembershipQuery, ProbeSummary, NoLabels> NextProbe(const Problem& problem,
                                                                 const Revision& hypothesis,
                                                                 const std::stop_token& stop);

@@ -47,7 +47,7 @@ Survey Look(const EditSpace& space, const Problem& problem, const std::stop_toke
             .FindCase(ChooseAnchors(space.theory(), evidence, survey.cheapest.best), random);
   }
   // Only a proposal can be accepted, and then only the cheapest few rivals are of interest.
-  constexpr std::size_t kKept = 16;
+  constexpr std::size_t kKept = 32;
   std::erase_if(survey.rivals, [](const Rival& rival) { return !rival.cheapest; });
   survey.rivals.resize(std::min(survey.rivals.size(), kKept));
   survey.rivals.shrink_to_fit();

@@ -136,10 +136,16 @@ std::vector<double> Splitter::Score(const Case& input, std::span<const AtomId> f
   return scores;
 }
 
+// What a changed atom has to earn. Probing is long, so there the number of questions counts most.
+double Splitter::Toll() const {
+  const std::size_t atoms = theory_.vocabulary().size() + 1;
+  return goal_ == Goal::kEvenSplit ? 0.3 / atoms : 0.1 / std::max(rivals_.size(), atoms);
+}
+
 // Takes the best flip of each batch that has a good one. Moving away from the anchor costs a
 // little, and moving back earns the same.
 Splitter::Candidate Splitter::Climb(Case input, const Case& anchor, Random& random) {
-  const double toll = 0.1 / std::max(rivals_.size(), input.size());
+  const double toll = Toll();
   std::vector<AtomId> atoms(input.size());
   std::iota(atoms.begin(), atoms.end(), 0);
   random.Shuffle(atoms);
@@ -249,8 +255,12 @@ std::optional<MembershipQuery> Splitter::FindCase(const std::vector<Case>& ancho
                                                   Random& random) {
   if (decisive_ == Signal::Constant(false) || stop_.stop_requested()) return std::nullopt;
   std::optional<Candidate> best;
+  const auto worth = [&](const Candidate& candidate) {
+    return candidate.score - Toll() * (candidate.input ^ candidate.anchor).Count();
+  };
   const auto consider = [&](Candidate candidate) {
-    if (candidate.decisive && (!best || candidate.score > best->score)) best = std::move(candidate);
+    if (candidate.decisive && (!best || worth(candidate) > worth(*best)))
+      best = std::move(candidate);
   };
   const auto satisfied = [&] { return best && best->score >= kGoodEnough + kDecisiveBonus; };
   for (const Case& anchor : anchors) {
@@ -259,7 +269,7 @@ std::optional<MembershipQuery> Splitter::FindCase(const std::vector<Case>& ancho
   if (!satisfied()) {
     const Case anchor = best ? best->anchor : anchors.front();
     if (const auto start = Solve(anchor, random)) {
-      consider({*start, anchor, Score(*start, {}).front() - 2 * kDecisiveBonus, true});
+      consider({*start, anchor, Score(*start, {}).front(), true});
       consider(Climb(*start, anchor, random));
     }
   }

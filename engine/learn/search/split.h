@@ -45,6 +45,7 @@ class Splitter {
 
   std::vector<double> Score(const Case& input, std::span<const AtomId> flips);
   double ShareOf(std::size_t rival) const;
+  double Toll() const;
   Candidate Climb(Case input, const Case& anchor, Random& random);
   std::optional<Case> Solve(const Case& anchor, Random& random);
   MembershipQuery Present(const Candidate& candidate);
