@@ -29,13 +29,15 @@ std::string AuthorizationOf(const grpc::CallbackServerContext& context) {
 }
 
 // A message can take many times its size in memory, and nothing may throw into gRPC.
-Expected<void> Parse(grpc::ByteBuffer& bytes, Message& message) try {
-  if (Serializer::Deserialize(&bytes, &message).ok()) return {};
-  return Fail(
-      Code::kInvalidArgument, "INVALID_REQUEST",
-      "the message is not a valid " + message.GetTypeName() + "; check that its strings are UTF-8");
+// The catch runs once the message has been freed.
+template <typename T>
+Expected<std::unique_ptr<T>> Parse(grpc::ByteBuffer& bytes, const T& prototype) try {
+  std::unique_ptr<T> message(prototype.New());
+  if (Serializer::Deserialize(&bytes, message.get()).ok()) return message;
+  return Fail(Code::kInvalidArgument, "INVALID_REQUEST",
+              "the message is not a valid " + prototype.GetTypeName() +
+                  "; check that its strings are UTF-8");
 } catch (const std::exception& exception) {
-  message.Clear();
   return Fail(ErrorOf(exception));
 }
 
@@ -46,9 +48,8 @@ bool Serialize(const Message& message, grpc::ByteBuffer& bytes) {
   return Serializer::Serialize(message, &bytes, &owned).ok();
 }
 
-std::unique_ptr<Message> NewMessage(const google::protobuf::Descriptor* type) {
-  return std::unique_ptr<Message>(
-      google::protobuf::MessageFactory::generated_factory()->GetPrototype(type)->New());
+const Message& PrototypeOf(const google::protobuf::Descriptor* type) {
+  return *google::protobuf::MessageFactory::generated_factory()->GetPrototype(type);
 }
 
 class UnaryReactor final : public Reactor {
@@ -58,8 +59,7 @@ class UnaryReactor final : public Reactor {
       : backend_(backend),
         method_(method),
         caller_{std::move(authorization), gone_.get_token()},
-        request_(NewMessage(method.input_type())),
-        response_(NewMessage(method.output_type())) {
+        response_(PrototypeOf(method.output_type()).New()) {
     backend_.Admit(caller_.authorization, [this](const Expected<Grant>& grant) {
       grant ? StartRead(&bytes_) : Refuse(grant.error());
     });
@@ -67,7 +67,9 @@ class UnaryReactor final : public Reactor {
 
   void OnReadDone(bool ok) override {
     if (!ok) return Refuse({Code::kInvalidArgument, "INVALID_REQUEST", "the call has no request"});
-    if (const auto parsed = Parse(bytes_, *request_); !parsed) return Refuse(parsed.error());
+    auto request = Parse(bytes_, PrototypeOf(method_.input_type()));
+    if (!request) return Refuse(request.error());
+    request_ = std::move(*request);
     Handler(backend_).Call(caller_, *request_, *response_,
                            [this](const Expected<void>& outcome) { Respond(outcome); });
   }
@@ -93,7 +95,7 @@ class UnaryReactor final : public Reactor {
   std::stop_source gone_;
   const Caller caller_;
   grpc::ByteBuffer bytes_;
-  const std::unique_ptr<Message> request_;
+  std::unique_ptr<Message> request_;
   const std::unique_ptr<Message> response_;
 };
 
@@ -119,8 +121,10 @@ class ReviseReactor final : public Reactor, public ReviseCall::Transport {
 
   void OnReadDone(bool ok) override {
     if (!ok) return call_->OnHalfClosed();
-    v1::ReviseRequest request;
-    call_->OnRead(Parse(incoming_, request).map([&] { return std::move(request); }));
+    call_->OnRead(
+        Parse(incoming_, v1::ReviseRequest::default_instance()).map([](const auto& request) {
+          return std::move(*request);
+        }));
   }
   void OnWriteDone(bool ok) override {
     outgoing_.Clear();
