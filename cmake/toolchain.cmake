@@ -19,6 +19,14 @@ if(EMEND_SANITIZE)
   add_link_options(-fsanitize=${EMEND_SANITIZE})
 endif()
 
+# For programs, not for the libraries that others link. gRPC frees on one thread what another
+# allocated, at which glibc's allocator is slow, and that one reserves 64 MiB of address space for
+# each thread. Sanitizers bring their own.
+if(NOT EMEND_SANITIZE)
+  find_library(TCMALLOC NAMES tcmalloc_minimal libtcmalloc_minimal.so.4 REQUIRED)
+  set(EMEND_ALLOCATOR ${TCMALLOC})
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER

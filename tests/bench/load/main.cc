@@ -63,7 +63,7 @@ struct Subject {
 };
 
 RulePair RulesFor(const std::string& name) {
-  if (name == "horn") return HornPair({.inputs = 50, .size = 100, .edits = 4, .seed = 1});
+  if (name.starts_with("horn")) return HornPair({.inputs = 50, .size = 100, .edits = 4, .seed = 1});
   if (name == "parity") return ParityPair({.inputs = 32, .edits = 6, .seed = 1});
   return ReadOncePair({.inputs = 32, .edits = 4, .seed = 1});
 }
@@ -264,7 +264,7 @@ int main(int argc, char** argv) {
   app.add_option("--sessions", options.sessions, "How many at once")->check(CLI::PositiveNumber);
   app.add_option("--connections", options.connections, "Share so many; by default, one a session");
   app.add_option("--algorithm", options.algorithm)
-      ->check(CLI::IsMember({"read-once", "parity", "horn", "search"}));
+      ->check(CLI::IsMember({"read-once", "parity", "horn", "horn-deletions", "search"}));
   app.add_flag("--serve-bare", serve_bare)->group("");
   CLI11_PARSE(app, argc, argv);
   serve_bare ? emend::bench::ServeBare() : emend::bench::Run(options);
