@@ -9,7 +9,6 @@ namespace emend {
 namespace {
 
 constexpr std::chrono::milliseconds kHold(20);
-constexpr std::size_t kMaxUnsentReceipts = 16;
 
 tl::unexpected<Error> OutOfTurn(std::string message) {
   return Fail(Code::kInvalidArgument, "INVALID_REQUEST", std::move(message));
@@ -29,7 +28,7 @@ void ReviseCall::Start(std::string_view authorization) {
 }
 
 void ReviseCall::OnAdmitted(Expected<Grant> grant) {
-  std::unique_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   if (ending_) return;
   auto slot = grant.and_then([&](const Grant&) { return backend_.TakeStream(); });
   if (slot) {
@@ -38,63 +37,72 @@ void ReviseCall::OnAdmitted(Expected<Grant> grant) {
   } else {
     End(Fail(slot.error()));
   }
-  Pump(std::move(lock));
+  Pump();
 }
 
-void ReviseCall::OnRead(Expected<v1::ReviseRequest> request) {
+void ReviseCall::OnRead(Expected<v1::ReviseRequest> message) {
   std::unique_lock lock(mutex_);
   reading_ = false;
-  if (request) {
-    incoming_ = std::move(*request);
-  } else {
+  if (ending_) return;
+  Expected<Request> request = std::move(message).and_then([&](v1::ReviseRequest read) {
+    serving_ = std::move(read);
+    return id_.empty() ? Opening() : Answering();
+  });
+  if (!request) {
     End(Fail(request.error()));
+    return Pump();
   }
-  Pump(std::move(lock));
+  is_serving_ = true;
+  request->done = [self = shared_from_this()](const Expected<void>& outcome) {
+    static_cast<ReviseCall&>(*self).OnServed(outcome);
+  };
+  lock.unlock();
+  backend_.Submit(grant_, id_, std::move(*request));
 }
 
 void ReviseCall::OnHalfClosed() {
-  std::unique_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   reading_ = false;
   half_closed_ = true;
   if (id_.empty()) End(OutOfTurn("the stream ended before its first message"));
-  Pump(std::move(lock));
+  Pump();
 }
 
 void ReviseCall::OnWritten(bool ok) {
   if (!ok) OnCancelled();
-  std::unique_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   writing_ = false;
-  Pump(std::move(lock));
+  Pump();
 }
 
 void ReviseCall::OnCancelled() {
-  std::unique_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   broken_ = true;
   End(Fail(Code::kCancelled, "CANCELLED", "the caller has gone"));
-  Pump(std::move(lock));
+  Pump();
 }
 
 void ReviseCall::OnShutdown() {
-  std::unique_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   if (id_.empty()) End(Fail(ShuttingDown()));
-  Pump(std::move(lock));
+  Pump();
 }
 
 bool ReviseCall::Observe(const SessionCopy& copy) {
-  std::unique_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   if (ending_) return false;
   Note(copy);
   const bool goes_on = !ending_;
   watching_ = goes_on;
-  Pump(std::move(lock));
+  Pump();
   return goes_on;
 }
 
 void ReviseCall::Lose(const Error& error) {
-  std::unique_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   watching_ = false;
   End(Fail(error));
-  Pump(std::move(lock));
+  Pump();
 }
 
 Clock::time_point ReviseCall::deadline() const {
@@ -105,24 +113,24 @@ Clock::time_point ReviseCall::deadline() const {
 void ReviseCall::OnDecided(const SessionCopy& copy, const Decision& decision) {
   backend_.CountAnswer(decision);
   const std::lock_guard lock(mutex_);
-  Show(serving_.answer().question_id(), decision, receipts_.emplace_back());
+  Show(serving_.answer().question_id(), decision, receipt_.emplace());
   if (ending_) return;
   hold_until_ = Clock::now() + kHold;
   Note(copy);
 }
 
 void ReviseCall::OnServed(const Expected<void>& outcome) {
-  std::unique_lock lock(mutex_);
+  const std::lock_guard lock(mutex_);
   is_serving_ = false;
   if (!outcome && serving_.has_answer() && IsRefusal(outcome.error())) {
     const Decision refused{.refusal = outcome.error()};
     backend_.CountAnswer(refused);
-    Show(serving_.answer().question_id(), refused, receipts_.emplace_back());
+    Show(serving_.answer().question_id(), refused, receipt_.emplace());
   } else if (!outcome) {
     End(outcome);
   }
   serving_.Clear();
-  Pump(std::move(lock));
+  Pump();
 }
 
 void ReviseCall::Note(const SessionCopy& copy) {
@@ -146,26 +154,27 @@ void ReviseCall::End(Expected<void> outcome) {
   hold_until_.reset();
 }
 
-void ReviseCall::Pump(std::unique_lock<std::mutex> lock) {
-  if (finished_) return;
-  std::optional<Request> request = TakeRequest();
-  if (half_closed_ && !incoming_ && !is_serving_ && !computing_) End({});
-  if (slot_ && !ending_ && !reading_ && !incoming_ && !half_closed_) {
+void ReviseCall::Pump() {
+  if (finished_ || writing_) return;
+  if (half_closed_ && !computing_) End({});
+  WriteOrFinish();
+  // Reading any sooner would also make gRPC send its flow-control update in a packet of its own.
+  if (slot_ && !ending_ && !half_closed_ && !reading_ && !is_serving_ && !receipt_ && !writing_) {
     reading_ = true;
     transport_.Read();
   }
-  if (!writing_) WriteOrFinish();
-  lock.unlock();
-  if (request) backend_.Submit(grant_, id_, std::move(*request));
 }
 
 void ReviseCall::WriteOrFinish() {
   v1::ReviseResponse response;
-  writing_ = TakeResponse(response);
-  // An answer under way still gets its receipt, if anybody is there to read it.
-  const bool nothing_follows = ending_ && (broken_ || (!is_serving_ && receipts_.empty()));
-  // Only a success can share a packet with the last message.
-  finished_ = nothing_follows && (!writing_ || *ending_);
+  writing_ = !broken_ && !hold_until_ && (receipt_ || news_);
+  if (writing_) {
+    if (receipt_) *response.mutable_receipt() = *std::exchange(receipt_, std::nullopt);
+    response.set_allocated_session(news_.release());
+  }
+  // An answer under way still gets its receipt, if anybody is there to read it. Only a success can
+  // share a packet with the last message.
+  finished_ = ending_ && (broken_ || !is_serving_) && (!writing_ || *ending_);
   if (finished_) {
     slot_.reset();
     backend_.Record("Revise", id_, *ending_ ? nullptr : &ending_->error(), start_);
@@ -174,24 +183,6 @@ void ReviseCall::WriteOrFinish() {
   } else if (writing_) {
     transport_.Write(response);
   }
-}
-
-std::optional<Request> ReviseCall::TakeRequest() {
-  if (ending_ || !incoming_ || is_serving_ || receipts_.size() >= kMaxUnsentReceipts) {
-    return std::nullopt;
-  }
-  serving_ = std::move(*incoming_);
-  incoming_.reset();
-  Expected<Request> request = id_.empty() ? Opening() : Answering();
-  if (!request) {
-    End(Fail(request.error()));
-    return std::nullopt;
-  }
-  is_serving_ = true;
-  request->done = [self = shared_from_this()](const Expected<void>& outcome) {
-    static_cast<ReviseCall&>(*self).OnServed(outcome);
-  };
-  return std::move(*request);
 }
 
 Expected<Request> ReviseCall::Opening() {
@@ -222,17 +213,6 @@ Expected<Request> ReviseCall::Answering() {
     return Expected<void>();
   };
   return request;
-}
-
-// The session goes with the last receipt, so that no question is shown ahead of its answer's.
-bool ReviseCall::TakeResponse(v1::ReviseResponse& response) {
-  if (broken_ || hold_until_ || (receipts_.empty() && !news_)) return false;
-  if (!receipts_.empty()) {
-    *response.mutable_receipt() = std::move(receipts_.front());
-    receipts_.erase(receipts_.begin());
-  }
-  if (receipts_.empty()) response.set_allocated_session(news_.release());
-  return true;
 }
 
 }  // namespace emend

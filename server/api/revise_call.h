@@ -4,7 +4,6 @@
 #include <mutex>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "emend/v1/service.pb.h"
 #include "server/api/backend.h"
@@ -13,8 +12,8 @@ namespace emend {
 
 // The server's side of one Revise stream, apart from the moving of messages. Thread-safe.
 //
-// It holds one answer and one session at a time, and stops reading while receipts pile up, so a
-// slow or flooding client costs little memory and delays nobody else.
+// It reads the next answer only once the last one's receipt is written, and keeps only the latest
+// session to send. So a slow or flooding client costs little memory and delays nobody else.
 class ReviseCall final : public Watcher {
  public:
   // At most one read and one write are under way. Their ends are reported later, never from inside
@@ -31,7 +30,7 @@ class ReviseCall final : public Watcher {
   ReviseCall(Backend& backend, Transport& transport) : backend_(backend), transport_(transport) {}
 
   void Start(std::string_view authorization);
-  void OnRead(Expected<v1::ReviseRequest> request);
+  void OnRead(Expected<v1::ReviseRequest> message);
   void OnHalfClosed();
   void OnWritten(bool ok);
   void OnCancelled();
@@ -50,13 +49,10 @@ class ReviseCall final : public Watcher {
   // These need the lock.
   void Note(const SessionCopy& copy);
   void End(Expected<void> outcome);
-  std::optional<Request> TakeRequest();
   Expected<Request> Opening();
   Expected<Request> Answering();
-  bool TakeResponse(v1::ReviseResponse& response);
   void WriteOrFinish();
-  // Starts whatever can be started, and releases the lock.
-  void Pump(std::unique_lock<std::mutex> lock);
+  void Pump();  // Starts whatever can be started.
 
   Backend& backend_;
   Transport& transport_;
@@ -69,14 +65,13 @@ class ReviseCall final : public Watcher {
   v1::SessionView view_ = v1::SESSION_VIEW_BASIC;
   bool watching_ = false;
 
-  std::optional<v1::ReviseRequest> incoming_;
   v1::ReviseRequest serving_;
   bool reading_ = false;
   bool is_serving_ = false;
   bool half_closed_ = false;
 
   // What is to be sent waits a moment for the learner's next question, to share its message.
-  std::vector<v1::Receipt> receipts_;
+  std::optional<v1::Receipt> receipt_;
   std::optional<Clock::time_point> hold_until_;
   std::unique_ptr<v1::Session> news_;
   std::int64_t shown_revision_ = -1;
