@@ -12,7 +12,8 @@
 namespace emend {
 namespace {
 
-constexpr std::size_t kLiterals = 100'000;
+// Ten times this stays just within the limit on a file.
+constexpr std::size_t kLiterals = 99'800;
 constexpr std::size_t kEdits = 4;
 constexpr std::size_t kRuns = 3;
 constexpr std::size_t kPadding = 200;

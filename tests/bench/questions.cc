@@ -27,6 +27,7 @@ struct Entrant {
   std::size_t largest = kAnySize;
   std::string algorithm = name;
   bool from_scratch = false;
+  std::size_t most_edits = kAnySize;
 };
 
 struct Family {
@@ -57,7 +58,8 @@ std::vector<Family> Families() {
   const std::vector<std::size_t> inputs = {32, 128, 512, 4096};
   const Entrant deletions{"horn-deletions", 100, "horn-deletions", true};
   const Entrant scratch{"horn-scratch", 100, "horn-scratch", true};
-  const Entrant search{"search", 100};
+  // With many more edits `search` runs out of effort.
+  const Entrant search{.name = "search", .largest = 128, .most_edits = kUsualEdits};
   return {
       {"Horn, deletions",
        "rules",
@@ -73,7 +75,7 @@ std::vector<Family> Families() {
        30,
        rules,
        {{"horn"}, scratch, {"derivations"}, {"hints"}}},
-      {"Read-once", "inputs", ReadOncePair, false, 128, inputs, {{"read-once"}, {"search", 128}}},
+      {"Read-once", "inputs", ReadOncePair, false, 128, inputs, {{"read-once"}, search}},
       {"Parity",
        "inputs",
        ParityPair,
@@ -153,7 +155,7 @@ class Survey {
       Curve padded{entrant.name, false};
       fmt::print("\n{:<20}", entrant.name);
       for (const Setting setting : settings) {
-        if (setting.size > entrant.largest) break;
+        if (setting.size > entrant.largest || setting.edits > entrant.most_edits) break;
         const auto [few, many] = Measure(entrant, setting);
         minimal.points.push_back({static_cast<double>(setting.*x), few});
         padded.points.push_back({static_cast<double>(setting.*x), many});
