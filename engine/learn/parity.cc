@@ -9,6 +9,8 @@
 #include <map>
 #include <utility>
 
+#include "engine/learn/key_atoms.h"
+
 namespace emend {
 namespace {
 
@@ -106,8 +108,9 @@ class ParityRun {
   Task<void> Halve(std::vector<AtomId>* atoms, std::vector<FactId>* facts) {
     while (atoms->size() > 1) {
       const std::size_t half = atoms->size() / 2;
-      const Case first = Case::Of(sum_.terms.size(), std::span(*atoms).first(half));
-      const Verdict verdict = co_await teacher_->Classify(first);
+      const std::span<const AtomId> members = std::span(*atoms).first(half);
+      const Case first = Case::Of(sum_.terms.size(), members);
+      const Verdict verdict = co_await ClassifyAbout(teacher_, first, members);
       facts->push_back(verdict.fact);
       if (verdict.positive != Predict(first)) {
         atoms->resize(half);

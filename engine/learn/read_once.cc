@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/learn/key_atoms.h"
 #include "engine/learn/read_once_formula.h"
 
 namespace emend {
@@ -46,13 +47,18 @@ class MonotoneOracle {
     return assignment;
   }
 
+  // The questions from now on are about the variables below this gate.
+  void Focus(const BinaryFormula::Gate& gate) {
+    focus_ = std::span(atoms_).subspan(gate.begin, gate.size());
+  }
+
   Task<bool> Ask(Assignment assignment) {
     BitSet literals(negated_.size());
     assignment.ForEach([&](std::uint32_t variable) { literals.Flip(atoms_[variable]); });
     if (infers_ && Settles(literals, true)) co_return true;
     if (infers_ && Settles(literals, false)) co_return false;
     Case input = (literals ^ negated_) & live_;
-    const Verdict verdict = co_await teacher_->Classify(std::move(input));
+    const Verdict verdict = co_await ClassifyAbout(teacher_, std::move(input), focus_);
     known_.push_back({std::move(literals), verdict});
     answers_.push_back(verdict.fact);
     co_return verdict.positive;
@@ -80,6 +86,7 @@ class MonotoneOracle {
   BitSet negated_;
   bool infers_;
   std::vector<AtomId> atoms_;
+  std::span<const AtomId> focus_;
   BitSet live_;
   std::vector<Known> known_;
   std::vector<FactId> answers_;
@@ -113,6 +120,7 @@ class ConstantFinder {
     GateId top = gates_.size() - 1;
     while (gates_[top].size() > 1) {
       ChoosePath(top);
+      oracle_->Focus(gates_[path_.back()]);
       const bool always = co_await oracle_->Ask(Filled(0, false));
       if (always) co_return Found(top, true);
       const bool ever = co_await oracle_->Ask(Filled(0, true));
@@ -122,7 +130,9 @@ class ConstantFinder {
       const bool low = co_await oracle_->Ask(Filled(end, false));
       const bool high = co_await oracle_->Ask(Filled(end, true));
       if (low && !high) co_return Found(kNone, false);
-      if (low == high) co_return co_await HighestConstant(low);
+      if (low == high) {
+        co_return co_await HighestConstant(low);
+      }
 
       const bool actual = co_await oracle_->Ask(AsInCounterexample(end));
       if (actual != predicted_[path_[end]]) {

@@ -191,6 +191,23 @@ void Chainer::Truncate(ClauseId end) {
   }
 }
 
+std::vector<ClauseId> Chainer::Violated(const Case& input) const {
+  std::vector<ClauseId> violated;
+  const auto check = [&](ClauseId id) {
+    if (enabled(id) && (head(id) == kNone || !input[head(id)]) &&
+        std::ranges::all_of(body(id), [&](AtomId atom) { return input[atom]; })) {
+      violated.push_back(id);
+    }
+  };
+  for (const ClauseId id : facts_) check(id);
+  input.ForEach([&](AtomId atom) {
+    for (const ClauseId id : uses_[atom]) {
+      if (body(id).front() == atom) check(id);
+    }
+  });
+  return violated;
+}
+
 bool Chainer::Implies(const HornClause& clause) {
   return !Start(clause.body) || (clause.head && atoms_[*clause.head]);
 }

@@ -82,6 +82,9 @@ class Chainer {
   // The clauses whose bodies have the atom, disabled ones included.
   std::span<const ClauseId> uses(AtomId atom) const { return uses_[atom]; }
 
+  // The enabled clauses that the case violates. It looks only at those that mention its atoms.
+  std::vector<ClauseId> Violated(const Case& input) const;
+
   // Each of these is a run of its own.
 
   bool Implies(const HornClause& clause);

@@ -90,6 +90,7 @@ RulePair MakePair(const Family& family, Setting setting, std::uint64_t seed) {
   return family.make({setting.size, setting.size, setting.edits, family.additions, seed});
 }
 
+// Not a number if the learner runs out of effort on some run.
 double MeanQuestions(const Family& family, const Entrant& entrant, Setting setting, bool padded) {
   const int runs = entrant.from_scratch ? kRunsFromScratch : kRuns;
   double total = 0;
@@ -98,7 +99,8 @@ double MeanQuestions(const Family& family, const Entrant& entrant, Setting setti
     if (entrant.from_scratch && entrant.algorithm == "parity") pair.initial = "out := false";
     Conversation conversation(pair.initial, pair.target, {.algorithm = entrant.algorithm});
     if (padded) conversation.set_padding(conversation.theory().vocabulary().size() / 5);
-    conversation.Finish();
+    const Status& status = conversation.Finish();
+    if (status.trouble && status.trouble->reason == "OUT_OF_EFFORT") return NAN;
     if (!conversation.ReachedTarget()) {
       throw std::runtime_error(fmt::format("{} missed the target at size {}, {} edits, seed {}",
                                            entrant.name, setting.size, setting.edits, seed));
@@ -157,6 +159,10 @@ class Survey {
       for (const Setting setting : settings) {
         if (setting.size > entrant.largest || setting.edits > entrant.most_edits) break;
         const auto [few, many] = Measure(entrant, setting);
+        if (std::isnan(few + many)) {
+          fmt::print("{:>14}", "gave up");
+          continue;
+        }
         minimal.points.push_back({static_cast<double>(setting.*x), few});
         padded.points.push_back({static_cast<double>(setting.*x), many});
         fmt::print("{:>14}", fmt::format("{:.0f} / {:.0f}", few, many));

@@ -45,11 +45,8 @@ Belief::Belief(const Theory& theory)
       changes_{.dropped = BitSet(editor_.size())} {}
 
 void Belief::AddValid(KnownCase valid) {
-  bool refutes = false;
-  for (ClauseId id = 0; id < chainer_.size(); ++id) {
-    if (!HasAll(valid.atoms, chainer_.body(id)) || !chainer_.enabled(id)) continue;
-    if (chainer_.head(id) != kNone && valid.atoms[chainer_.head(id)]) continue;
-    refutes = true;
+  const std::vector<ClauseId> violated = chainer_.Violated(valid.atoms);
+  for (const ClauseId id : violated) {
     chainer_.Enable(id, false);
     if (id >= editor_.size()) continue;
     changes_.dropped.Set(id);
@@ -71,10 +68,9 @@ void Belief::AddValid(KnownCase valid) {
       gap.refutations += wrong_guess ? 2 : 1;
       gap.heads_settled = false;
     }
-    refutes |= wrong_guess;
   }
   valid_.push_back(std::move(valid));
-  if (refutes) Restate();
+  if (!violated.empty()) Restate();
 }
 
 Gap Belief::MakeGap(KnownCase invalid, std::optional<HornClause> guess) const {

@@ -67,8 +67,12 @@ class DerivationRun {
 
   Task<bool> AddMissingClause(HornClause implied) {
     std::optional<HornClause> found;
-    if (takes_hints_) found = co_await FollowHints(implied);
-    if (!found) found = co_await TryEveryHead(implied);
+    if (takes_hints_) {
+      found = co_await FollowHints(implied);
+    }
+    if (!found) {
+      found = co_await TryEveryHead(implied);
+    }
     if (!found) co_return false;
     HornClause clause = co_await Reduce(std::move(*found));
     chainer_.Add(clause);

@@ -16,6 +16,7 @@
 #include "engine/learn/horn/belief.h"
 #include "engine/learn/horn/shortest.h"
 #include "engine/learn/horn/suspects.h"
+#include "engine/learn/key_atoms.h"
 
 namespace emend {
 namespace {
@@ -116,9 +117,13 @@ class HornRun {
         co_await Explain(std::move(known));
       }
       for (Gap& gap : belief_.gaps()) {
-        if (!gap.heads_settled && !belief_.Contradiction()) co_await SettleHeads(&gap);
+        if (!gap.heads_settled && !belief_.Contradiction()) {
+          co_await SettleHeads(&gap);
+        }
       }
-      while (belief_.DropFalsePresumptions()) co_await PlaceAgain();
+      while (belief_.DropFalsePresumptions()) {
+        co_await PlaceAgain();
+      }
       if (auto contradiction = belief_.Contradiction()) co_return std::move(*contradiction);
       Revision hypothesis = belief_.editor().Express(belief_.changes());
       counterexample = co_await teacher_->Equivalence(std::move(hypothesis));
@@ -131,12 +136,14 @@ class HornRun {
   // What valid cases have in common is valid too, and is not asked.
   Task<Answer> Ask(Case input) {
     Answer answer;
-    if (belief_.Ceiling(input.Members()) == input) {
+    const std::vector<AtomId> atoms = input.Members();
+    if (belief_.Ceiling(atoms) == input) {
       answer.valid = Truth::kTrue;
       co_return answer;
     }
     MembershipQuery query;
     query.input = input;
+    query.key_atoms = KeyAtoms(atoms);
     const Cited<Example> example = co_await teacher_->Membership(std::move(query));
     answer = {example.label.front(), example.fact};
     unanswered_ = answer.valid == Truth::kUnknown ? unanswered_ + 1 : 0;
@@ -225,11 +232,15 @@ class HornRun {
     const bool close = 3 * shared.Count() >= 2 * whole->Count();
     const int sign = close ? Doubts::kStrongSign : Doubts::kWeakSign;
     const std::vector<FactId> witnesses = belief_.SoleWitnesses(shared, *whole);
-    for (const FactId witness : witnesses) co_await Doubt(witness, sign);
+    for (const FactId witness : witnesses) {
+      co_await Doubt(witness, sign);
+    }
   }
 
   Task<void> Doubt(FactId fact, int sign) {
-    if (doubts_.Add(fact, sign)) co_await teacher_->Confirm(fact);
+    if (doubts_.Add(fact, sign)) {
+      co_await teacher_->Confirm(fact);
+    }
   }
 
   // A new invalid case lies above a gap, whose guess may thus say too little. If so, it is given
@@ -286,7 +297,9 @@ class HornRun {
       if (++search->kept_in_a_row < kMostAtomsKept || search->open.size() < kMostAtomsKept) {
         continue;
       }
-      for (const FactId fact : search->grounds) co_await Doubt(fact, Doubts::kStrongSign);
+      for (const FactId fact : search->grounds) {
+        co_await Doubt(fact, Doubts::kStrongSign);
+      }
     }
     experience->Record(kept, search->smallest.atoms.Count() < size_before);
   }

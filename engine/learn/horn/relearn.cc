@@ -47,7 +47,9 @@ class Relearning {
         continue;
       }
       Bundle invalid = Unrefined(*counterexample);
-      if (deletions_only_) co_await Shrink(&invalid);
+      if (deletions_only_) {
+        co_await Shrink(&invalid);
+      }
       co_await Place(std::move(invalid));
       if (deletions_only_ && bundles_.size() > editor_.size()) co_return TooManyRules();
     }

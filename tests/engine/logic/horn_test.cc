@@ -111,6 +111,7 @@ TEST(Chainer, AgreesWithTruthTablesWhileItsClausesChange) {
         for (ClauseId id = 0; id < clauses.size(); ++id) {
           refutes &= !chainer.enabled(id) || !Violates(input, clauses[id]);
         }
+        ASSERT_EQ(refutes, Violates(input, goal) && chainer.Violated(input).empty());
         implied &= !refutes;
       }
       ASSERT_EQ(chainer.Implies(goal), implied);

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "engine/query/teacher.h"
+
+namespace emend {
+
+// As many of the atoms that a question is about as a person can take in at a glance. Naming them
+// also spares the session a pass over all the rules to find some.
+inline std::vector<AtomId> KeyAtoms(std::span<const AtomId> atoms) {
+  constexpr std::size_t kAtAGlance = 8;
+  return {atoms.begin(), atoms.begin() + std::min(atoms.size(), kAtAGlance)};
+}
+
+// Teacher::Classify, for a question that is about these atoms.
+inline Task<Verdict> ClassifyAbout(Teacher* teacher, Case input, std::span<const AtomId> atoms) {
+  MembershipQuery query;
+  query.input = std::move(input);
+  query.key_atoms = KeyAtoms(atoms);
+  query.needs_label = true;
+  const Cited<Example> example = co_await teacher->Membership(std::move(query));
+  const Verdict verdict{example.label.front() == Truth::kTrue, example.fact};
+  co_return verdict;
+}
+
+}  // namespace emend
