@@ -90,7 +90,7 @@ RulePair MakePair(const Family& family, Setting setting, std::uint64_t seed) {
   return family.make({setting.size, setting.size, setting.edits, family.additions, seed});
 }
 
-// Not a number if the learner runs out of effort on some run.
+// Not a number if the learner is stuck on some run.
 double MeanQuestions(const Family& family, const Entrant& entrant, Setting setting, bool padded) {
   const int runs = entrant.from_scratch ? kRunsFromScratch : kRuns;
   double total = 0;
@@ -99,8 +99,7 @@ double MeanQuestions(const Family& family, const Entrant& entrant, Setting setti
     if (entrant.from_scratch && entrant.algorithm == "parity") pair.initial = "out := false";
     Conversation conversation(pair.initial, pair.target, {.algorithm = entrant.algorithm});
     if (padded) conversation.set_padding(conversation.theory().vocabulary().size() / 5);
-    const Status& status = conversation.Finish();
-    if (status.trouble && status.trouble->reason == "OUT_OF_EFFORT") return NAN;
+    if (conversation.Finish().state == State::kStuck) return NAN;
     if (!conversation.ReachedTarget()) {
       throw std::runtime_error(fmt::format("{} missed the target at size {}, {} edits, seed {}",
                                            entrant.name, setting.size, setting.edits, seed));
@@ -160,7 +159,7 @@ class Survey {
         if (setting.size > entrant.largest || setting.edits > entrant.most_edits) break;
         const auto [few, many] = Measure(entrant, setting);
         if (std::isnan(few + many)) {
-          fmt::print("{:>14}", "gave up");
+          fmt::print("{:>14}", "stuck");
           continue;
         }
         minimal.points.push_back({static_cast<double>(setting.*x), few});
