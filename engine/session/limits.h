@@ -15,6 +15,8 @@ constexpr std::size_t MaxFacts(std::size_t atom_count) {
 
 inline constexpr std::size_t kMaxAuthorBytes = 200;
 inline constexpr int kMaxFolds = 1'000;
+// Rows times the nodes of the theory that is fitted to them.
+inline constexpr std::size_t kMaxFitCells = 1'000'000'000;
 
 // Queries that a learner may make in a row without one reaching the client.
 inline constexpr std::size_t kMaxSilentQueries = 20'000'000;

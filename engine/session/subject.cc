@@ -51,6 +51,12 @@ Expected<void> CheckFit(const Subject& subject) {
   const int folds = subject.fit->folds;
   const int most_folds = std::min<std::size_t>(subject.table.size(), kMaxFolds);
   if (subject.table.empty()) return refuse("fitting needs a table of examples with labelled rows");
+  if (subject.table.size() * subject.theory().nodes().size() > kMaxFitCells) {
+    return Fail(Code::kResourceExhausted, "LIMIT_EXCEEDED",
+                fmt::format("a fit is limited to {} rows times conditions and operators; use a "
+                            "sample of the {} rows",
+                            kMaxFitCells, subject.table.size()));
+  }
   if (folds < 0 || folds == 1 || folds > most_folds) {
     return refuse(
         fmt::format("cross-validation takes from 2 folds up to one for each row, and at "

@@ -12,9 +12,8 @@
 namespace emend {
 namespace {
 
-// The beam's width is halved each time this much work is done, and at the limit it ends.
+// The beam's width is halved each time this much work is done.
 constexpr std::size_t kWorkPerHalving = 60'000'000;
-constexpr std::size_t kMaxWork = 1'500'000'000;
 constexpr std::size_t kNarrowWidth = 2;
 // New rules are costly to grow, so only the best few attempts of a cost get them.
 constexpr std::size_t kGrowers = 3;
@@ -61,11 +60,11 @@ class Beam {
         stop_(stop),
         max_cost_(options.max_cost) {}
 
-  std::vector<Attempt> Run() && {
+  BeamResult Run() && {
     waiting_[0].emplace_back();
     int least_error = std::numeric_limits<int>::max();
     int cost_at_least_error = 0;
-    while (!waiting_.empty() && !stop_.stop_requested() && work_ < kMaxWork) {
+    while (!waiting_.empty() && !stop_.stop_requested()) {
       auto level = waiting_.extract(waiting_.begin());
       if (level.key() > max_cost_) break;
       const std::size_t first = kept_.size();
@@ -77,7 +76,7 @@ class Beam {
       // A long new rule may be waiting well beyond the costs that have shown no progress.
       if (level.key() - cost_at_least_error > options_.patience) DropAllFrom(least_error);
     }
-    return std::move(kept_);
+    return {std::move(kept_), work_ >= options_.max_work};
   }
 
  private:
@@ -110,7 +109,8 @@ class Beam {
       attempt.misfits = score.misfits();
       if (attempt.error == 0) max_cost_ = attempt.cost;
       const bool promising = !options_.promising || options_.promising(attempt);
-      if (promising && attempt.cost < max_cost_) Extend(attempt, sketch, score, rank);
+      if (promising && attempt.cost < max_cost_ && work_ < options_.max_work)
+        Extend(attempt, sketch, score, rank);
       kept_.push_back(std::move(attempt));
       ++rank;
     }
@@ -124,11 +124,14 @@ class Beam {
       return shortlist.Offer(move, space_.Bits(move.edit), width());
     };
     for (const ConceptId id : score.Suspects()) {
-      if (stop_.stop_requested()) return;
+      if (stop_.stop_requested() || work_ >= options_.max_work) break;
       const Influence influence = score.InfluenceOf(id);
+      work_ += score.block_count() * sketch.theory().concepts().size();
       if (!influence.can_fix_any) continue;
       Neighbourhood neighbourhood(sketch, score, id, influence);
-      neighbourhood.ForEachHelpful(budget, consider);
+      neighbourhood.ForEachHelpful(budget, consider, [&] {
+        return stop_.stop_requested() || work_ + neighbourhood.work() >= options_.max_work;
+      });
       NewRules rules(sketch, score, id, influence);
       if (options_.new_rules && rank < kGrowers) {
         for (const Move& move : rules.Grow(budget)) consider(move, space_.Cost(move.edit));
@@ -136,7 +139,8 @@ class Beam {
           consider({*rule, score.error(), id}, space_.Cost(*rule));
         }
       }
-      work_ += neighbourhood.work() + rules.work();
+      work_ += neighbourhood.work() + rules.work() +
+               score.block_count() * sketch.theory().nodes().size();
     }
     for (const auto& [cost, shortlist] : shortlists) {
       for (const auto& [move, bits] : shortlist.entries()) {
@@ -182,8 +186,8 @@ class Beam {
 
 }  // namespace
 
-std::vector<Attempt> BeamSearch(const EditSpace& space, WeightedSample sample,
-                                const BeamOptions& options, const std::stop_token& stop) {
+BeamResult BeamSearch(const EditSpace& space, WeightedSample sample, const BeamOptions& options,
+                      const std::stop_token& stop) {
   return Beam(space, sample, options, stop).Run();
 }
 

@@ -31,7 +31,8 @@ struct BeamOptions {
   int max_cost = std::numeric_limits<int>::max();
   // It gives up after this much more cost without a new lowest error.
   int patience = 12;
-  bool unit_costs = false;  // Every edit costs 1.
+  std::size_t max_work = 1'500'000'000;  // In words looked at.
+  bool unit_costs = false;               // Every edit costs 1.
   bool new_rules = true;
   // More moves from a revision. They are priced by making them, so they should be few.
   std::function<std::vector<Bundle>(const Revision&)> bundles;
@@ -39,12 +40,16 @@ struct BeamOptions {
   std::function<bool(const Attempt&)> promising;
 };
 
+struct BeamResult {
+  std::vector<Attempt> attempts;  // All that were kept, by cost and then by error.
+  bool out_of_work = false;
+};
+
 // For each cost in turn, keeps the few revisions of that cost with the lowest error, and extends
 // them by every edit that puts something right. It stops at the first cost at which one fits.
-// Returns all that it kept, by cost and then by error.
 //
 // It is quick and usually finds a cheapest repair, but it misses edits that help only together.
-std::vector<Attempt> BeamSearch(const EditSpace& space, WeightedSample sample,
-                                const BeamOptions& options, const std::stop_token& stop);
+BeamResult BeamSearch(const EditSpace& space, WeightedSample sample, const BeamOptions& options,
+                      const std::stop_token& stop);
 
 }  // namespace emend

@@ -15,8 +15,8 @@ constexpr std::size_t kSmallTheoryNodes = 80;
 bool IsNewRule(const Edit& edit) { return edit.kind == EditKind::kAddRule; }
 
 Cheapest FromBeam(const EditSpace& space, const Sample& sample, const std::stop_token& stop) {
-  const std::vector<Attempt> attempts = BeamSearch(space, {&sample}, {}, stop);
-  Cheapest cheapest;
+  const auto [attempts, out_of_work] = BeamSearch(space, {&sample}, {}, stop);
+  Cheapest cheapest{.out_of_effort = out_of_work};
   if (attempts.empty()) return cheapest;
   cheapest.best = std::ranges::min_element(attempts, {}, &Attempt::error)->revision;
   for (const Attempt& attempt : attempts) {
@@ -45,7 +45,8 @@ Cheapest FindCheapest(const EditSpace& space, const Sample& sample, Rigour rigou
                       const std::stop_token& stop) {
   Cheapest cheapest = FromBeam(space, sample, stop);
   // The beam tries every single edit, so it cannot miss a repair that costs 1.
-  cheapest.proved = !cheapest.repairs.empty() && space.Cost(cheapest.best) <= 2;
+  cheapest.proved =
+      !cheapest.repairs.empty() && space.Cost(cheapest.best) <= 2 && !cheapest.out_of_effort;
   if (cheapest.proved || stop.stop_requested()) return cheapest;
 
   if (cheapest.repairs.empty()) rigour = Rigour::kThorough;

@@ -13,7 +13,8 @@ struct Cheapest {
   std::vector<Revision> repairs;
   // The first repair, or failing that the revision that comes nearest.
   Revision best;
-  bool proved = false;  // No repair is cheaper.
+  bool proved = false;         // No repair is cheaper.
+  bool out_of_effort = false;  // With more, there might have been a repair.
 };
 
 // The beam proposes, and the solver looks for anything cheaper that the beam has missed. If quick,

@@ -113,11 +113,15 @@ Repair FitTable(const Problem& problem, const Table& table, bool exact,
   if (problem.expressiveness.thresholds && theory.rules().size() <= kMaxLoosenedRules) {
     options.bundles = [&](const Revision& revision) { return Loosenings(space, revision); };
   }
-  const std::vector<Attempt> attempts =
+  const auto [attempts, out_of_work] =
       BeamSearch(space, {&columns.sample, columns.weights}, options, stop);
   if (attempts.empty()) return {};
   const Attempt& best = *std::ranges::min_element(attempts, {}, length);
   Repair repair{best.revision, TiesWith(best, attempts)};
+  if (out_of_work) {
+    repair.notes.emplace_back(
+        "The search ended at its limit of effort: this is the best repair so far.");
+  }
   if (!exact || FindContradiction(table)) return repair;
   // With every row demanded, the solver may know edits that help only together.
   const Cheapest cheapest = FindCheapest(space, columns.sample, Rigour::kThorough, stop);

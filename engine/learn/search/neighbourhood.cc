@@ -90,7 +90,8 @@ void Neighbourhood::ForEachPlace(std::span<const Word> of_interest, VisitPlain p
 }
 
 void Neighbourhood::ForEachHelpful(int max_cost,
-                                   const std::function<int(const Move&, int cost)>& visit) {
+                                   const std::function<int(const Move&, int cost)>& visit,
+                                   const std::function<bool()>& enough) {
   const EditSpace& space = sketch_.space();
   std::vector<Word> fixable(score_.block_count());
   for (const Stake& stake : influence_.stakes) fixable[stake.block] |= stake.fixes;
@@ -139,7 +140,7 @@ void Neighbourhood::ForEachHelpful(int max_cost,
           if (!space.Admits(socket, literal)) continue;
           least_gain = offer(literal, cost, least_gain, [&] { return socket.With(literal); });
         }
-        return true;
+        return !enough();
       });
 }
 

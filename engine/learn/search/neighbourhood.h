@@ -26,8 +26,9 @@ class Neighbourhood {
                 const Influence& influence);
 
   // The edits of at most this cost that put something right, whatever they break. A visitor returns
-  // the least gain that it still cares for.
-  void ForEachHelpful(int max_cost, const std::function<int(const Move&, int cost)>& visit);
+  // the least gain that it still cares for. `enough` is asked at each socket.
+  void ForEachHelpful(int max_cost, const std::function<int(const Move&, int cost)>& visit,
+                      const std::function<bool()>& enough);
   // The edits after which no case is wrong, each with its node in the sketch. A visitor returns
   // whether to go on.
   void ForEachFitting(const std::function<bool(const Edit&, NodeId)>& visit);

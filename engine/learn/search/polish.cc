@@ -58,7 +58,7 @@ std::optional<Revision> Shorter(const EditSpace& space, const Sample& sample,
   options.unit_costs = true;
   options.max_cost = repair.size() - 1;
   options.new_rules = std::ranges::count(repair, EditKind::kAddRule, &Edit::kind) > 0;
-  for (Attempt& attempt : BeamSearch(space, {&sample}, options, stop)) {
+  for (Attempt& attempt : BeamSearch(space, {&sample}, options, stop).attempts) {
     if (attempt.error == 0) return std::move(attempt.revision);
   }
   return std::nullopt;

@@ -20,10 +20,13 @@ Task<void> ConfirmEach(std::vector<FactId> facts, Teacher* teacher) {
   }
 }
 
-Stuck NoRepair(const Problem& problem, const Revision& nearest) {
+Stuck NoRepair(const Problem& problem, const Cheapest& cheapest) {
   constexpr std::size_t kSuspects = 12;
-  return {"it has found no edits that fit every answer",
-          problem.evidence->sample().Misfits(Apply(*problem.theory, nearest), kSuspects), true};
+  return {.why = "it has found no edits that fit every answer",
+          .suspects =
+              problem.evidence->sample().Misfits(Apply(*problem.theory, cheapest.best), kSuspects),
+          .suspects_suffice = true,
+          .out_of_effort = cheapest.out_of_effort};
 }
 
 // All that one look at the evidence yields. The solvers and circuits are gone by the time it is
@@ -65,7 +68,7 @@ Task<Outcome> Search(Problem problem, Teacher* teacher) {
     const Revision& best = survey.cheapest.best;
     teacher->Propose(best);
     if (survey.rivals.empty() || teacher->stop().stop_requested())
-      co_return NoRepair(problem, best);
+      co_return NoRepair(problem, survey.cheapest);
 
     std::vector<FactId> lone = LoneWitnesses(theory, evidence, best);
     co_await ConfirmEach(std::move(lone), teacher);

@@ -7,6 +7,7 @@
 
 #include <set>
 
+#include "engine/learn/search/beam.h"
 #include "engine/learn/search/exact.h"
 #include "engine/learn/search/neighbourhood.h"
 #include "engine/logic/random.h"
@@ -123,14 +124,30 @@ TEST(Neighbourhood, PricesEveryEditAsMakingItWould) {
       Neighbourhood neighbourhood(sketch, score, id, influence);
       neighbourhood.ForEachFitting(
           [&](const Edit& edit, NodeId) { return fitting.insert(edit).second; });
-      neighbourhood.ForEachHelpful(3, [&](const Move& move, int) {
-        const Theory moved = Apply(space.theory(), With(sketch.revision(), move.edit));
-        EXPECT_EQ(Scorecard(moved, {&sample}).error(), score.error() - move.gain);
-        return std::numeric_limits<int>::min();
-      });
+      neighbourhood.ForEachHelpful(
+          3,
+          [&](const Move& move, int) {
+            const Theory moved = Apply(space.theory(), With(sketch.revision(), move.edit));
+            EXPECT_EQ(Scorecard(moved, {&sample}).error(), score.error() - move.gain);
+            return std::numeric_limits<int>::min();
+          },
+          [] { return false; });
     }
     EXPECT_TRUE(fitting == expected);
   });
+}
+
+TEST(Beam, SaysWhenItsWorkRunsOutAndKeepsTheBestSoFar) {
+  const auto [theory, target] = ParseRulePair("o := a & b & c & d\n", "o := a & b\n");
+  Random random(1);
+  const Sample sample = RandomSample(target, random);
+  const EditSpace space(theory, {});
+  EXPECT_FALSE(BeamSearch(space, {&sample}, {}, {}).out_of_work);
+  const BeamResult cut_short = BeamSearch(space, {&sample}, {.max_work = 100}, {});
+  EXPECT_TRUE(cut_short.out_of_work);
+  const int least = std::ranges::min_element(cut_short.attempts, {}, &Attempt::error)->error;
+  EXPECT_GT(least, 0);
+  EXPECT_LT(least, cut_short.attempts.front().error);
 }
 
 TEST(Cheapest, NoCheaperRepairFits) {

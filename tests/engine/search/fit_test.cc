@@ -107,6 +107,13 @@ TEST(Fit, RefusesBadOptions) {
   const std::string table = "a,o\n1,1\n0,0\n";
   EXPECT_EQ(Session::Create(Fitting("o := a\n", table, {.folds = 3})).error().reason,
             "INVALID_FIT");
+  std::string long_rule = "o := a";
+  std::string long_table = "a,o\n";
+  for (int i = 0; i < 32'000; ++i) {
+    long_rule += " & a";
+    long_table += "1,1\n";
+  }
+  EXPECT_EQ(Session::Create(Fitting(long_rule, long_table)).error().reason, "LIMIT_EXCEEDED");
   Specification named = Fitting("o := a\n", table);
   named.settings.algorithm = "read-once";
   EXPECT_EQ(Session::Create(named).error().reason, "UNSUITABLE_ALGORITHM");
