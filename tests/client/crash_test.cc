@@ -19,8 +19,8 @@
 #include "client/io/files.h"
 #include "client/io/line_reader.h"
 #include "tests/client/exercise.h"
-#include "tests/client/scratch_folder.h"
 #include "tests/support/postgres.h"
+#include "tests/support/scratch_folder.h"
 
 namespace emend::client {
 namespace {

@@ -12,7 +12,7 @@
 #include "emend/session_stream.h"
 #include "emend/test_server.h"
 #include "tests/client/exercise.h"
-#include "tests/client/scratch_folder.h"
+#include "tests/support/scratch_folder.h"
 
 namespace emend::client {
 namespace {
