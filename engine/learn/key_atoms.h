@@ -9,11 +9,9 @@
 
 namespace emend {
 
-// As many of the atoms that a question is about as a person can take in at a glance. Naming them
-// also spares the session a pass over all the rules to find some.
+// Naming the atoms that a question is about spares the session a pass over all the rules.
 inline std::vector<AtomId> KeyAtoms(std::span<const AtomId> atoms) {
-  constexpr std::size_t kAtAGlance = 8;
-  return {atoms.begin(), atoms.begin() + std::min(atoms.size(), kAtAGlance)};
+  return {atoms.begin(), atoms.begin() + std::min(atoms.size(), kKeyAtoms)};
 }
 
 // Teacher::Classify, for a question that is about these atoms.

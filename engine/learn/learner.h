@@ -24,6 +24,8 @@ struct Problem {
 
 // Equivalent to the hypothesis that was accepted, in as few edits as the learner can find.
 struct Repair {
+  static constexpr std::size_t kMaxAlternatives = 5;
+
   Revision edits;
   std::vector<Revision> alternatives;
   std::vector<std::string> notes;

@@ -145,10 +145,6 @@ bool Subsumes(const HornClause& clause, const HornClause& other) {
          std::ranges::includes(other.body, clause.body);
 }
 
-bool IsTautology(const HornClause& clause) {
-  return clause.head && std::ranges::binary_search(clause.body, *clause.head);
-}
-
 Chainer::Chainer(const Vocabulary& vocabulary)
     : vocabulary_(&vocabulary),
       uses_(vocabulary.size()),

@@ -53,7 +53,6 @@ tl::expected<HornView, std::string> AsHorn(const Theory& theory);
 bool Violates(const Case& input, const HornClause& clause);
 // Whether the body lies within the other's, and the head is the other's or `false`.
 bool Subsumes(const HornClause& clause, const HornClause& other);
-bool IsTautology(const HornClause& clause);
 
 using ClauseId = std::uint32_t;
 

@@ -25,10 +25,6 @@ class Sample {
   Case input(std::size_t lane) const;
   Truth label(std::size_t lane, std::size_t output) const;
 
-  // The lanes of a block in which an output's label is given.
-  Word Known(std::size_t block, std::size_t output) const {
-    return labels_[block * output_count_ + output].known;
-  }
   // The lanes of a block in which this value of an output is wrong.
   Word Wrong(std::size_t block, std::size_t output, Word value) const {
     const Labels& labels = labels_[block * output_count_ + output];

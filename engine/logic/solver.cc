@@ -31,10 +31,9 @@ class Solver::Backend : public CaDiCaL::Terminator {
 
   bool terminate() override { return stop_.stop_requested(); }
 
-  void RequireAny(std::span<const Signal> signals) {
-    for (const Signal signal : signals) Load(signal);
-    for (const Signal signal : signals) sat_->add(LiteralOf(signal));
-    sat_->add(0);
+  void Require(Signal signal) {
+    Load(signal);
+    AddClause({LiteralOf(signal)});
   }
 
   void Prefer(Signal variable) {
@@ -143,7 +142,7 @@ Solver::Solver(const Circuit& circuit, std::stop_token stop)
 
 Solver::~Solver() = default;
 
-void Solver::RequireAny(std::span<const Signal> signals) { backend_->RequireAny(signals); }
+void Solver::Require(Signal signal) { backend_->Require(signal); }
 
 void Solver::Prefer(Signal variable) { backend_->Prefer(variable); }
 

@@ -20,8 +20,7 @@ class Solver {
   explicit Solver(const Circuit& circuit, std::stop_token stop = {});
   ~Solver();
 
-  void Require(Signal signal) { RequireAny({&signal, 1}); }
-  void RequireAny(std::span<const Signal> signals);
+  void Require(Signal signal);
   // Makes this the value that the solver tries first for a variable. The default is false.
   void Prefer(Signal variable);
 

@@ -35,6 +35,16 @@ std::optional<FactId> Evidence::Find(const Finding& finding) const {
   return Find(std::get<ClauseVerdict>(finding).clause);
 }
 
+std::size_t Evidence::Streak(bool (*is_of_kind)(const Fact&), FactId oldest) const {
+  std::size_t length = 0;
+  for (FactId end = facts_.size(); end > oldest; --end) {
+    if (!Has(end - 1)) continue;
+    if (!is_of_kind(facts_[end - 1])) break;
+    ++length;
+  }
+  return length;
+}
+
 FactId Evidence::Append(Fact fact) {
   assert(!Find(fact.finding));
   facts_.push_back(std::move(fact));

@@ -34,6 +34,9 @@ class Evidence {
     return Has(id) ? std::get_if<Example>(&facts_[id].finding) : nullptr;
   }
 
+  // How many facts in a row, from the latest back to `oldest`, are of a kind.
+  std::size_t Streak(bool (*is_of_kind)(const Fact&), FactId oldest = 0) const;
+
   // Nothing may be known yet about its case or clause.
   FactId Append(Fact fact);
   // The new fact must be about the same case or clause.

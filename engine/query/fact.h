@@ -61,7 +61,10 @@ struct Fact {
   int times_disputed = 0;
   int times_reversed = 0;  // By a different answer when it was asked again.
   bool retracted = false;
+  bool incomplete = false;  // The answer left out an output that the question asked for.
 
+  // Whether the oracle had no label for some or all of what it was asked.
+  bool is_shrug() const { return incomplete || IsDontKnow(finding); }
   bool operator==(const Fact&) const = default;
 };
 

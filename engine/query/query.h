@@ -12,6 +12,9 @@ namespace emend {
 
 // What a learner wants to know. Most queries are answered by the evidence and reach nobody.
 
+// As many as a person can take in at a glance.
+inline constexpr std::size_t kKeyAtoms = 8;
+
 struct MembershipQuery {
   Case input;
   // Positions in the label of the outputs that matter. Empty means all.

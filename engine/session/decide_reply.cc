@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "engine/logic/evaluate.h"
@@ -51,11 +52,11 @@ tl::unexpected<Error> WrongKind(const char* expected) {
               fmt::format("this question takes {}, or \"don't know\"", expected));
 }
 
-Effect Record(const Ledger& ledger, Finding finding) {
+Effect Record(const Ledger& ledger, Finding finding, bool incomplete = false) {
   if (const auto known = ledger.evidence().Find(finding)) {
     return effect::Reasked{*known, std::move(finding)};
   }
-  return effect::Learned{std::move(finding), Source::kAnswer};
+  return effect::Learned{std::move(finding), Source::kAnswer, incomplete};
 }
 
 Expected<Effect> EffectOf(const Ledger& ledger, const MembershipQuery& query,
@@ -65,7 +66,10 @@ Expected<Effect> EffectOf(const Ledger& ledger, const MembershipQuery& query,
   }
   const auto* label = std::get_if<Label>(&answer);
   if (label == nullptr || IsBlank(*label)) return WrongKind("a label with at least one output");
-  return Record(ledger, Example{query.input, *label});
+  const auto left_out = [&](std::uint32_t output) { return (*label)[output] == Truth::kUnknown; };
+  const bool incomplete = query.outputs.empty() ? std::ranges::count(*label, Truth::kUnknown) > 0
+                                                : std::ranges::any_of(query.outputs, left_out);
+  return Record(ledger, Example{query.input, *label}, incomplete);
 }
 
 Expected<Effect> EffectOf(const Ledger& ledger, const DerivationQuery& query,

@@ -19,7 +19,6 @@ constexpr std::size_t kMaxFlipSets = 64;
 // While a more general learner is waiting, only this many suspects are worth a second question.
 constexpr std::size_t kSuspectsBeforeMovingOn = 6;
 constexpr int kMaxDisputes = 2;
-constexpr std::size_t kKeyAtoms = 8;
 constexpr std::size_t kFactsInMessage = 12;
 
 std::uint64_t DigestOf(const Question& question) {
@@ -38,6 +37,12 @@ std::uint64_t DigestOf(const Question& question) {
 
 bool IsDoubtful(const Evidence& evidence, FactId id) {
   return evidence.Has(id) && !evidence[id].confirmed && !IsDontKnow(evidence[id].finding);
+}
+
+bool HasFixedRules(const Theory& theory) {
+  return std::ranges::any_of(theory.rules(), [&](const Rule& rule) {
+    return rule.fixed && theory.concepts()[rule.head].role != Role::kAssumptions;
+  });
 }
 
 std::string List(const std::vector<FactId>& facts) {
@@ -135,7 +140,9 @@ bool Driver::TryOtherAssumptions() {
 Trouble Driver::Diagnose() const {
   const std::string_view learner = stage().learner->name;
   const Impasse& impasse = *impasse_;
-  if (impasse.stuck.out_of_effort) {
+  // With every rule open to it, some repair fits any facts, so `search` has only failed to find it.
+  const bool general = stage().learner->reads_evidence;
+  if (impasse.stuck.out_of_effort || (general && !HasFixedRules(ledger_.subject().theory()))) {
     return {"OUT_OF_EFFORT",
             fmt::format("{} has used up its effort: {}. Make the edits that you are sure of by "
                         "hand, mark the rules that you trust `fixed`, and try again.",
@@ -151,7 +158,7 @@ Trouble Driver::Diagnose() const {
     message +=
         fmt::format(" Labels were assumed for {}; real ones may help.", List(impasse.assumed));
   }
-  message += stage().learner->reads_evidence
+  message += general
                  ? " Amend any that is wrong, or let more rules change by removing `fixed`."
                  : " Amend any that is wrong, or restart with the algorithm auto, which makes more "
                    "kinds of edit.";

@@ -23,6 +23,7 @@ namespace effect {
 struct Learned {
   Finding finding;
   Source source = Source::kAnswer;
+  bool incomplete = false;  // As in Fact.
 };
 // A doubted fact was asked again. "Don't know" withdraws what it said.
 struct Reasked {

@@ -25,7 +25,7 @@ Ledger::Ledger(const Subject& subject, Plan plan)
     }
     const std::string author =
         row.author.empty() ? fmt::format("{}, line {}", subject.table_name, row.line) : row.author;
-    Learn(finding, Source::kTable, {author, row.time_ms});
+    Learn({finding, Source::kTable, {author, row.time_ms}});
   }
   undo_.clear();
 }
@@ -120,7 +120,10 @@ void Ledger::On(const Replied& replied, const Stamp& stamp) {
 
 void Ledger::On(const effect::Learned& learned, const Stamp& stamp) {
   BeginStep();
-  Learn(learned.finding, learned.source, stamp);
+  Learn({.finding = learned.finding,
+         .source = learned.source,
+         .stamp = stamp,
+         .incomplete = learned.incomplete});
 }
 
 void Ledger::On(const effect::Reasked& reasked, const Stamp& stamp) {
@@ -134,7 +137,7 @@ void Ledger::On(const effect::Reasked& reasked, const Stamp& stamp) {
     fact.confirmed = true;
   } else {
     // The slip may be in the second answer, so a third may be asked for to break the tie.
-    fact.finding = reasked.finding;
+    fact.finding = withdrawn ? reasked.finding : Merged(std::move(fact.finding), reasked.finding);
     fact.stamp = stamp;
     fact.confirmed = ++fact.times_reversed > 1;
   }
@@ -157,7 +160,7 @@ void Ledger::On(const effect::Refused& /*refused*/, const Stamp& /*stamp*/) {}
 void Ledger::On(const Imported& imported, const Stamp& /*stamp*/) {
   BeginStep();
   for (const StampedFinding& each : imported.findings) {
-    Learn(each.finding, Source::kImport, each.stamp);
+    Learn({each.finding, Source::kImport, each.stamp});
   }
   past_ = Past::kRewritten;
   if (result_ && IsRefuted(subject_, *result_, evidence_)) result_ = nullptr;
@@ -201,6 +204,7 @@ void Ledger::On(const Restarted& restarted, const Stamp& /*stamp*/) {
   settings_ = restarted.settings;
   plan_ = MakePlan(subject_, settings_).value();
   cancelled_ = false;
+  first_since_restart_ = evidence_.facts().size();
   std::erase_if(judgements_, [](const auto& entry) { return entry.second == Basis::kNone; });
   for (const FactId id : std::vector(disputed_.begin(), disputed_.end())) {
     Fact fact = evidence_[id];
@@ -222,18 +226,18 @@ void Ledger::On(const Finished& finished, const Stamp& /*stamp*/) {
 
 void Ledger::BeginStep() { undo_.push_back({static_cast<FactId>(evidence_.facts().size())}); }
 
-void Ledger::Learn(const Finding& finding, Source source, const Stamp& stamp) {
-  const auto known = evidence_.Find(finding);
+void Ledger::Learn(Fact news) {
+  const auto known = evidence_.Find(news.finding);
   if (!known) {
-    evidence_.Append({finding, source, stamp});
+    evidence_.Append(std::move(news));
     return;
   }
   Fact fact = evidence_[*known];
-  Finding merged = Merged(fact.finding, finding);
+  Finding merged = Merged(fact.finding, news.finding);
   if (merged == fact.finding) return;
-  if (IsDontKnow(fact.finding)) fact = {.source = source};
+  if (IsDontKnow(fact.finding)) fact = {.source = news.source};
   fact.finding = std::move(merged);
-  fact.stamp = stamp;
+  fact.stamp = std::move(news.stamp);
   Change(*known, std::move(fact));
 }
 

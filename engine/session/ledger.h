@@ -43,6 +43,8 @@ class Ledger {
   std::int64_t revision() const { return revision_; }
   bool cancelled() const { return cancelled_; }
   const std::shared_ptr<const Result>& result() const { return result_; }
+  // The facts before this one may be another oracle's.
+  FactId first_since_restart() const { return first_since_restart_; }
   bool can_undo() const { return !undo_.empty(); }
   const std::set<FactId>& disputed() const { return disputed_; }
 
@@ -79,7 +81,7 @@ class Ledger {
   void On(const effect::Refused& refused, const Stamp& stamp);
 
   void BeginStep();
-  void Learn(const Finding& finding, Source source, const Stamp& stamp);
+  void Learn(Fact news);
   void Dispute(FactId id);
   void Change(FactId id, Fact fact);
   void Put(FactId id, Fact fact);
@@ -92,6 +94,7 @@ class Ledger {
   QuestionCounts counts_;
   std::int64_t revision_ = 0;
   int epoch_ = 1;
+  FactId first_since_restart_ = 0;
   bool cancelled_ = false;
   std::shared_ptr<const Result> result_;
   std::set<FactId> disputed_;

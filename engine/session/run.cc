@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/learn/search/doubt.h"
 #include "engine/learn/search/probe.h"
 #include "engine/logic/evaluate.h"
 #include "engine/session/limits.h"
@@ -12,6 +13,13 @@ namespace {
 
 // An honest run can return to a hypothesis, as when it rebuilds the initial theory from nothing.
 constexpr int kMaxRefutations = 3;
+constexpr std::size_t kShrugsToGiveUp = 10;
+
+Trouble NoLabels() {
+  return {"NO_VERDICT",
+          "The proposed rules were not judged, and the cases that would test them got no labels. "
+          "Amend some of those answers, or resume with an oracle that knows."};
+}
 
 }  // namespace
 
@@ -134,16 +142,20 @@ Run::Resolution Run::Probe(const EquivalenceQuery& query) {
                    "The proposed rules were not judged, and this learner cannot test them on "
                    "cases. Undo and judge them, or restart with the algorithm auto."};
   }
+  // No counterexample will ever show up an edit that rests on one slip.
+  for (const FactId id : LoneWitnesses(ledger_.subject().theory(), evidence_, query.hypothesis)) {
+    if (evidence_[id].source == Source::kAnswer && !evidence_[id].confirmed) {
+      return AskAgain(evidence_, id);
+    }
+  }
+  const auto blank = [](const Fact& fact) { return IsDontKnow(fact.finding); };
+  if (evidence_.Streak(blank, ledger_.first_since_restart()) >= kShrugsToGiveUp) return NoLabels();
   auto next = NextProbe(MakeProblem(), query.hypothesis, teacher_.stop());
   if (teacher_.stop().stop_requested()) return Stopped{};
   if (auto* probe = std::get_if<MembershipQuery>(&next)) {
     return Question{.query = std::move(*probe), .probe = true};
   }
-  if (std::holds_alternative<NoLabels>(next)) {
-    return Trouble{"NO_VERDICT",
-                   "The proposed rules were not judged, and the cases that would test them got no "
-                   "labels. Amend some of those answers, or restart with an oracle that knows."};
-  }
+  if (evidence_.Streak(blank) == evidence_.count()) return NoLabels();
   basis_ = Basis::kProbed;
   notes_ = std::get<ProbeSummary>(std::move(next)).sentences;
   return Reply{};

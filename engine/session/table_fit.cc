@@ -49,8 +49,8 @@ Trouble NoExactFit(const Table& table, const FitReport& report) {
                         rivals->first, rivals->second)};
   }
   return {"OUT_OF_EFFORT",
-          fmt::format("No repair was found that fits every row: {} remain wrong. Check them, let "
-                      "more rules change by removing `fixed`, or do without an exact fit.",
+          fmt::format("No repair was found that fits every row: {} remain wrong. Check them and "
+                      "any `fixed` rules, or do without an exact fit.",
                       report.errors_after)};
 }
 
@@ -79,6 +79,10 @@ std::optional<Status> FitSession(const Ledger& ledger, const std::stop_token& st
     status.trouble = NoExactFit(table, report);
   } else {
     result.basis = Basis::kExamples;
+  }
+  if (!exact && report.errors_after > 0) {
+    result.notes.emplace_back(
+        "The rows left wrong were taken for noise. If they are sure, ask for an exact fit.");
   }
   result.fit = std::move(report);
   status.result = std::make_shared<const Result>(std::move(result));

@@ -99,6 +99,7 @@ struct Writer {
                      Put(learned.finding, *out.mutable_learned()->mutable_finding());
                      out.mutable_learned()->set_source(
                          static_cast<v1::FactSource>(static_cast<int>(learned.source) + 1));
+                     out.mutable_learned()->set_incomplete(learned.incomplete);
                    },
                    [&](const effect::Reasked& reasked) {
                      Put(reasked.fact, reasked.finding, *out.mutable_reasked());
@@ -203,7 +204,8 @@ struct Reader {
       case stored::Replied::kLearned:
         return effect::Learned{
             Get(in.learned().finding()),
-            static_cast<Source>(InRange(in.learned().source(), 1, v1::FactSource_MAX) - 1)};
+            static_cast<Source>(InRange(in.learned().source(), 1, v1::FactSource_MAX) - 1),
+            in.learned().incomplete()};
       case stored::Replied::kReasked:
         return effect::Reasked{in.reasked().fact(), Get(in.reasked().finding())};
       case stored::Replied::kDisputed:

@@ -247,8 +247,8 @@ Repair ShortestRepair(const HornEditor& editor, const HornChanges& learnt, Prefe
   if (deletions) repair.edits = std::move(*deletions);
   if (!search.exhaustive()) {
     repair.notes.emplace_back(
-        "there were too many ways to delete conditions to try them all, so "
-        "a shorter list of edits may exist");
+        "There were too many ways to delete conditions to try them all, so "
+        "a shorter list of edits may exist.");
   }
   return repair;
 }

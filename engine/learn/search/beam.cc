@@ -52,7 +52,7 @@ class Shortlist {
 
 class Beam {
  public:
-  Beam(const EditSpace& space, WeightedSample sample, const BeamOptions& options,
+  Beam(const EditSpace& space, const Sample& sample, const BeamOptions& options,
        const std::stop_token& stop)
       : space_(space),
         sample_(sample),
@@ -173,7 +173,7 @@ class Beam {
   static constexpr std::size_t kCopyWork = 8;  // Copying a node, in evaluations of one.
 
   const EditSpace& space_;
-  WeightedSample sample_;
+  const Sample& sample_;
   const BeamOptions& options_;
   const std::stop_token& stop_;
   int max_cost_;
@@ -186,7 +186,7 @@ class Beam {
 
 }  // namespace
 
-BeamResult BeamSearch(const EditSpace& space, WeightedSample sample, const BeamOptions& options,
+BeamResult BeamSearch(const EditSpace& space, const Sample& sample, const BeamOptions& options,
                       const std::stop_token& stop) {
   return Beam(space, sample, options, stop).Run();
 }

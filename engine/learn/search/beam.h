@@ -49,7 +49,7 @@ struct BeamResult {
 // them by every edit that puts something right. It stops at the first cost at which one fits.
 //
 // It is quick and usually finds a cheapest repair, but it misses edits that help only together.
-BeamResult BeamSearch(const EditSpace& space, WeightedSample sample, const BeamOptions& options,
+BeamResult BeamSearch(const EditSpace& space, const Sample& sample, const BeamOptions& options,
                       const std::stop_token& stop);
 
 }  // namespace emend

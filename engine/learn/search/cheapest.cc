@@ -6,6 +6,8 @@
 
 #include "engine/learn/search/beam.h"
 #include "engine/learn/search/exact.h"
+#include "engine/learn/search/loosenings.h"
+#include "engine/learn/search/rebuild.h"
 
 namespace emend {
 namespace {
@@ -14,8 +16,9 @@ constexpr std::size_t kSmallTheoryNodes = 80;
 
 bool IsNewRule(const Edit& edit) { return edit.kind == EditKind::kAddRule; }
 
-Cheapest FromBeam(const EditSpace& space, const Sample& sample, const std::stop_token& stop) {
-  const auto [attempts, out_of_work] = BeamSearch(space, {&sample}, {}, stop);
+Cheapest FromBeam(const EditSpace& space, const Sample& sample, const BeamOptions& options,
+                  const std::stop_token& stop) {
+  const auto [attempts, out_of_work] = BeamSearch(space, sample, options, stop);
   Cheapest cheapest{.out_of_effort = out_of_work};
   if (attempts.empty()) return cheapest;
   cheapest.best = std::ranges::min_element(attempts, {}, &Attempt::error)->revision;
@@ -39,28 +42,46 @@ bool Undercut(const EditSpace& space, const Sample& sample, Revision part, Rigou
   return completion.proved;
 }
 
+// Several new rules may be one threshold spelled out.
+void TryThresholds(const EditSpace& space, const Sample& sample, Cheapest& cheapest,
+                   const std::stop_token& stop) {
+  const bool found = !cheapest.repairs.empty();
+  if (found && std::ranges::count_if(cheapest.best, IsNewRule) < 2) return;
+  BeamOptions options{.new_rules = false};
+  if (found) options.max_cost = space.Cost(cheapest.best);
+  options.bundles = [&](const Revision& revision) {
+    std::vector<Bundle> bundles = Loosenings(space, revision);
+    for (Bundle& bundle : bundles) bundle.cost = space.Cost(bundle.edits);
+    return bundles;
+  };
+  Cheapest loosened = FromBeam(space, sample, options, stop);
+  if (!loosened.repairs.empty()) cheapest = std::move(loosened);
+}
+
 }  // namespace
 
 Cheapest FindCheapest(const EditSpace& space, const Sample& sample, Rigour rigour,
                       const std::stop_token& stop) {
-  Cheapest cheapest = FromBeam(space, sample, stop);
+  Cheapest cheapest = FromBeam(space, sample, {}, stop);
   // The beam tries every single edit, so it cannot miss a repair that costs 1.
   cheapest.proved =
       !cheapest.repairs.empty() && space.Cost(cheapest.best) <= 2 && !cheapest.out_of_effort;
   if (cheapest.proved || stop.stop_requested()) return cheapest;
+  if (!cheapest.out_of_effort) TryThresholds(space, sample, cheapest, stop);
 
   if (cheapest.repairs.empty()) rigour = Rigour::kThorough;
   // A new rule can explain anything, so it is what the beam falls back on when it is lost.
   Revision trusted = cheapest.best;
   const bool suspect = std::erase_if(trusted, IsNewRule) > 0 || cheapest.repairs.empty();
-  const bool small = space.theory().nodes().size() <= kSmallTheoryNodes;
-  if (small || rigour == Rigour::kThorough) {
-    cheapest.proved = Undercut(space, sample, {}, rigour, cheapest, stop);
-    if (trusted.empty()) return cheapest;
-  }
-  if (suspect && !cheapest.proved)
+  const bool whole =
+      rigour == Rigour::kThorough || space.theory().nodes().size() <= kSmallTheoryNodes;
+  if (whole) cheapest.proved = Undercut(space, sample, {}, rigour, cheapest, stop);
+  if (suspect && !cheapest.proved && !(whole && trusted.empty())) {
     Undercut(space, sample, std::move(trusted), rigour, cheapest, stop);
-  return cheapest;
+  }
+  if (!cheapest.repairs.empty() || cheapest.out_of_effort) return cheapest;
+  const std::optional<Revision> rebuilt = Rebuild(space, sample, stop);
+  return rebuilt ? Cheapest{{*rebuilt}, *rebuilt} : cheapest;
 }
 
 }  // namespace emend

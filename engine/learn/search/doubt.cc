@@ -13,6 +13,19 @@ constexpr std::size_t kPatienceWithAnswers = 4;
 // A counterexample is chosen with care, and is often all that a deletion needs.
 constexpr std::size_t kPatienceWithOthers = 10;
 
+template <typename Wanted>
+std::vector<FactId> FindLoneWitnesses(const Theory& theory, const Evidence& evidence,
+                                      const Revision& repair, Wanted wanted) {
+  std::vector<FactId> facts;
+  for (std::size_t i = 0; i < repair.size(); ++i) {
+    const std::vector<FactId> witnesses =
+        evidence.sample().Misfits(Apply(theory, Without(repair, i)), 2);
+    if (witnesses.size() == 1 && wanted(repair[i], witnesses[0])) facts.push_back(witnesses[0]);
+  }
+  std::ranges::sort(facts);
+  return facts;
+}
+
 }  // namespace
 
 std::vector<FactId> OutlandishFacts(const Theory& theory, const Evidence& evidence) {
@@ -33,32 +46,17 @@ std::vector<FactId> OutlandishFacts(const Theory& theory, const Evidence& eviden
 
 std::vector<FactId> LoneWitnesses(const Theory& theory, const Evidence& evidence,
                                   const Revision& repair) {
-  std::vector<FactId> facts;
-  for (std::size_t i = 0; i < repair.size(); ++i) {
-    const std::vector<FactId> witnesses =
-        evidence.sample().Misfits(Apply(theory, Without(repair, i)), 2);
-    if (witnesses.size() != 1) continue;
-    const FactId id = witnesses.front();
-    const std::size_t age = evidence.facts().size() - 1 - id;
-    const bool deletion =
-        repair[i].kind == EditKind::kDeleteCondition || repair[i].kind == EditKind::kDeleteRule;
-    const bool overdue = evidence[id].source == Source::kAnswer
-                             ? age >= kPatienceWithAnswers
-                             : age >= kPatienceWithOthers && !deletion;
-    if (overdue) facts.push_back(id);
-  }
-  std::ranges::sort(facts);
-  return facts;
+  return FindLoneWitnesses(theory, evidence, repair, [](const Edit&, FactId) { return true; });
 }
 
-std::size_t DontKnowsInARow(const Evidence& evidence) {
-  std::size_t count = 0;
-  for (FactId id = evidence.facts().size(); id > 0; --id) {
-    if (!evidence.Has(id - 1)) continue;
-    if (!IsDontKnow(evidence[id - 1].finding)) break;
-    ++count;
-  }
-  return count;
+std::vector<FactId> OverdueWitnesses(const Theory& theory, const Evidence& evidence,
+                                     const Revision& repair) {
+  return FindLoneWitnesses(theory, evidence, repair, [&](const Edit& edit, FactId id) {
+    const std::size_t age = evidence.facts().size() - 1 - id;
+    if (evidence[id].source == Source::kAnswer) return age >= kPatienceWithAnswers;
+    return age >= kPatienceWithOthers && edit.kind != EditKind::kDeleteCondition &&
+           edit.kind != EditKind::kDeleteRule;
+  });
 }
 
 }  // namespace emend

@@ -13,12 +13,12 @@ namespace emend {
 // Answers that nearly right rules would hardly give: most of many outputs are against them.
 std::vector<FactId> OutlandishFacts(const Theory& theory, const Evidence& evidence);
 
-// Facts that alone call for an edit of the repair, though several questions have been asked since.
-// Those questions were about the same edit, and would have borne out a true answer.
+// Facts that alone call for an edit of the repair.
 std::vector<FactId> LoneWitnesses(const Theory& theory, const Evidence& evidence,
                                   const Revision& repair);
-
-// How many of the latest facts are "don't know".
-std::size_t DontKnowsInARow(const Evidence& evidence);
+// Those of them since which several questions have been asked. Those questions were about the same
+// edit, and would have borne out a true answer.
+std::vector<FactId> OverdueWitnesses(const Theory& theory, const Evidence& evidence,
+                                     const Revision& repair);
 
 }  // namespace emend

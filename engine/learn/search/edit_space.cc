@@ -48,21 +48,22 @@ EditSpace::EditSpace(const Theory& theory, Expressiveness expressiveness)
     : theory_(theory),
       expressiveness_(expressiveness),
       literals_{Literal::Constant(true)},
-      literal_counts_(theory.concepts().size()),
+      users_(theory.concepts().size()),
       least_rule_costs_(theory.concepts().size()) {
   for (AtomId atom = 0; atom < theory.vocabulary().size(); ++atom) {
     literals_.insert(literals_.end(), {Literal::OfAtom(atom), !Literal::OfAtom(atom)});
   }
-  const BitSet outputs = BitSet::Of(theory.concepts().size(), theory.outputs());
   for (const ConceptId id : theory.order()) {
     const Concept& owner = theory.concepts()[id];
-    literal_counts_[id] = literals_.size();
     least_rule_costs_[id] = LeastRuleCost(theory, owner);
-    if (owner.role != Role::kDefinition || outputs[id] || !expressiveness.references) continue;
+    const bool sole_output = theory.outputs() == std::vector{id};
+    if (owner.role != Role::kDefinition || sole_output || !expressiveness.references) continue;
     literals_.insert(literals_.end(), {Literal::OfConcept(id), !Literal::OfConcept(id)});
   }
-  // Nothing uses the constraints, so they may use any name.
-  if (const auto id = theory.Find(Role::kConstraints)) literal_counts_[*id] = literals_.size();
+  for (const Node& node : theory.nodes()) {
+    if (node.literal.kind != Literal::Kind::kConcept) continue;
+    users_[node.literal.id].push_back(theory.rules()[node.rule].head);
+  }
   leaf_bits_ = Log2(std::ranges::count(theory.nodes(), Op::kLeaf, &Node::op));
   rule_bits_ = Log2(theory.rules().size());
   literal_bits_ = Log2(literals_.size());
@@ -112,7 +113,11 @@ void EditSpace::AddSockets(NodeId id, std::vector<Socket>& sockets) const {
   if (node.op == Op::kLeaf) sockets.push_back({id, Op::kLeaf});
   const Op parent = ParentOp(theory_, id);
   if (!expressiveness_.nesting) {
+    // A clause is one disjunction, or if it was added, a body and its conclusions.
     if (parent == Op::kLeaf) sockets.push_back({id, Op::kOr});
+    if (parent == Op::kImplies) {
+      sockets.push_back({id, IsFirstChild(theory_, id) ? Op::kAnd : Op::kOr});
+    }
     return;
   }
   if (node.op == Op::kAtLeast || (node.op == Op::kXor && parent != Op::kXor)) {
@@ -168,6 +173,8 @@ int EditSpace::Cost(const Edit& edit) const {
     case EditKind::kNegateCondition:
     case EditKind::kReplaceCondition:
       return kLiteralCost;
+    case EditKind::kChangeThreshold:
+      return theory_.node(edit.place).op == Op::kAnd ? kLooseningCost : 1;
     default:
       return 1;
   }
@@ -215,8 +222,40 @@ Sketch::Sketch(const EditSpace& space, Revision revision)
       revised_(ApplyTraced(space.theory(), revision_)),
       edited_rules_(space.theory().rules().size()) {
   for (const Edit& edit : revision_) {
-    if (edit.kind != EditKind::kAddRule) edited_rules_.Set(edit.RuleIn(space.theory()));
+    const RuleId rule = edit.RuleIn(space.theory());
+    if (rule != kNone) edited_rules_.Set(rule);
+    const ConceptId head = rule == kNone ? edit.place : space.theory().rules()[rule].head;
+    const auto note_use = [&](Literal literal) {
+      if (literal.kind == Literal::Kind::kConcept) new_users_.emplace(literal.id, head);
+    };
+    note_use(edit.literal);
+    std::ranges::for_each(edit.body, note_use);
+    std::ranges::for_each(edit.conclusions, note_use);
   }
+}
+
+BitSet Sketch::Dependents(ConceptId id) const {
+  BitSet reached(theory().concepts().size());
+  for (std::vector<ConceptId> pending = {id}; !pending.empty();) {
+    const ConceptId next = pending.back();
+    pending.pop_back();
+    if (reached[next]) continue;
+    reached.Set(next);
+    pending.insert(pending.end(), space_.UsersOf(next).begin(), space_.UsersOf(next).end());
+    for (auto [use, end] = new_users_.equal_range(next); use != end; ++use) {
+      pending.push_back(use->second);
+    }
+  }
+  return reached;
+}
+
+std::vector<Literal> Sketch::LiteralsFor(ConceptId id) const {
+  const BitSet dependents = Dependents(id);
+  std::vector<Literal> literals = space_.literals();
+  std::erase_if(literals, [&](Literal literal) {
+    return literal.kind == Literal::Kind::kConcept && dependents[literal.id];
+  });
+  return literals;
 }
 
 bool Sketch::Clashes(const Edit& edit) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <map>
 #include <vector>
 
 #include "engine/logic/edit.h"
@@ -23,6 +23,7 @@ struct Socket {
 //   1       delete a condition or a rule, change a threshold
 //   2       negate or replace a condition, add one to a rule or to a bracket that exists
 //   3       add a condition in a new bracket
+//   4       turn a rule's conjunction into a threshold, which is tried only in place of new rules
 //   n       add a rule of n conditions, but at least what the name's other rules suggest
 //
 // The costs follow roughly how many such edits there are to choose from. A rule far shorter than
@@ -31,6 +32,7 @@ struct Socket {
 class EditSpace {
  public:
   static constexpr int kLiteralCost = 2;
+  static constexpr int kLooseningCost = 4;
 
   // The theory must outlive the space.
   EditSpace(const Theory& theory, Expressiveness expressiveness);
@@ -42,12 +44,10 @@ class EditSpace {
   void AddPlainEdits(NodeId node, std::vector<Edit>& edits) const;
   void AddSockets(NodeId node, std::vector<Socket>& sockets) const;
 
-  // What a concept's rules may be given: `true`, every atom, and the defined names that come before
-  // it and are not outputs, so that no edits make a cycle. Each list is a prefix of literals().
-  std::span<const Literal> LiteralsFor(ConceptId id) const {
-    return std::span(literals_).first(literal_counts_[id]);
-  }
+  // What rules may be given: `true`, then every atom and defined name, plain and negated.
   const std::vector<Literal>& literals() const { return literals_; }
+  // The concepts whose rules mention this one.
+  const std::vector<ConceptId>& UsersOf(ConceptId id) const { return users_[id]; }
   // Whether the literal makes any sense there: only a parity has a use for `true`.
   bool Admits(const Socket& socket, Literal literal) const;
   // A rule that decides the concept where all the literals hold: it fires, or it is violated.
@@ -68,7 +68,7 @@ class EditSpace {
   const Theory& theory_;
   Expressiveness expressiveness_;
   std::vector<Literal> literals_;
-  std::vector<std::size_t> literal_counts_;
+  std::vector<std::vector<ConceptId>> users_;
   std::vector<int> least_rule_costs_;  // By concept.
   double leaf_bits_ = 0;
   double rule_bits_ = 0;
@@ -88,6 +88,12 @@ class Sketch {
   std::vector<Edit> PlainEditsAt(NodeId node) const;
   std::vector<Socket> SocketsAt(NodeId node) const;
 
+  // The concept and all that depend on it. A use that an edit has removed still counts, so that
+  // any part of a revision is free of cycles too.
+  BitSet Dependents(ConceptId id) const;
+  // Those of the space's literals that make no cycle in the concept's rules.
+  std::vector<Literal> LiteralsFor(ConceptId id) const;
+
  private:
   bool Clashes(const Edit& edit) const;
 
@@ -95,6 +101,7 @@ class Sketch {
   Revision revision_;
   Revised revised_;
   BitSet edited_rules_;
+  std::multimap<ConceptId, ConceptId> new_users_;
 };
 
 // In canonical order, so that equal sets of edits are equal revisions.

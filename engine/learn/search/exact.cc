@@ -62,7 +62,7 @@ Scope ChooseScope(const Theory& theory, const Sample& sample) {
     return scope;
   }
   constexpr std::size_t kWrongCases = 8;
-  const Scorecard score(theory, {&sample});
+  const Scorecard score(theory, sample);
   const std::vector<std::uint32_t> lanes = sample.Misfits(theory, kWrongCases);
   scope.whole = false;
   scope.concepts = score.Suspects();

@@ -8,40 +8,16 @@
 
 #include "engine/learn/search/beam.h"
 #include "engine/learn/search/cheapest.h"
-#include "engine/learn/search/rivals.h"
+#include "engine/learn/search/loosenings.h"
+#include "engine/learn/search/missing_cells.h"
 #include "engine/logic/partial.h"
+#include "engine/logic/random.h"
 
 namespace emend {
 namespace {
 
-constexpr std::size_t kAlternatives = 5;
 // A fit runs once, not at every question, so it can afford a wide beam.
 constexpr std::size_t kBeamWidth = 64;
-constexpr std::uint32_t kMaxSlack = 4;
-constexpr std::size_t kMaxLoosenedRules = 200;
-constexpr int kRowWeight = 2;
-
-// A table as a sample. A row with missing cells comes twice at half the weight, with those atoms
-// all false and all true, so that a rule gains nothing by leaning on what is not known.
-struct Columns {
-  Columns(const Theory& theory, const Table& table)
-      : sample(theory.vocabulary().size(), theory.outputs().size()) {
-    for (const Row& row : table) {
-      if (!row.missing.Any()) sample.Add(row.input, row.label);
-    }
-    weights.assign(sample.block_count(), kRowWeight);
-    while (sample.size() % kWordBits != 0) sample.Add({}, {});
-    for (const Row& row : table) {
-      if (!row.missing.Any()) continue;
-      sample.Add(row.input, row.label);
-      sample.Add(row.input | row.missing, row.label);
-    }
-    weights.resize(sample.block_count(), kRowWeight / 2);
-  }
-
-  Sample sample;
-  std::vector<int> weights;
-};
 
 // The bits that say how many rows are wrong, and which. Past half of them, where that would fall
 // again, each costs one more.
@@ -55,37 +31,11 @@ double MisfitBits(double wrong, double rows) {
   return choices / std::log(2.0) + 2 * std::log2(named + 1) + (wrong - named);
 }
 
-// The moves that let a conjunction at the root of a rule fail in a few conditions.
-std::vector<Bundle> Loosenings(const EditSpace& space, const Revision& revision) {
-  const Theory& theory = space.theory();
-  BitSet edited(theory.rules().size());
-  for (const Edit& edit : revision) {
-    if (edit.kind != EditKind::kAddRule) edited.Set(edit.RuleIn(theory));
-  }
-  std::vector<Bundle> bundles;
-  for (const Concept& owner : theory.concepts()) {
-    for (std::uint32_t slack = 1; slack <= kMaxSlack; ++slack) {
-      Bundle together{.cost = 1};
-      for (const RuleId id : owner.rules) {
-        const Rule& rule = theory.rules()[id];
-        const Node& root = theory.node(rule.root);
-        if (rule.fixed || edited[id] || root.op != Op::kAnd || root.child_count <= slack) continue;
-        const Edit edit = Edit::ChangeThreshold(rule.root, root.child_count - slack);
-        together.edits.push_back(edit);
-        together.bits = space.Bits(edit);
-        bundles.push_back({{edit}, 1, together.bits});
-      }
-      if (together.edits.size() > 1) bundles.push_back(std::move(together));
-    }
-  }
-  return bundles;
-}
-
 std::vector<Revision> TiesWith(const Attempt& best, const std::vector<Attempt>& attempts) {
   std::vector<Revision> ties;
   for (const Attempt& attempt : attempts) {
     if (&attempt != &best && attempt.cost == best.cost && attempt.misfits == best.misfits &&
-        attempt.revision.size() == best.revision.size() && ties.size() < kAlternatives) {
+        attempt.revision.size() == best.revision.size() && ties.size() < Repair::kMaxAlternatives) {
       ties.push_back(attempt.revision);
     }
   }
@@ -98,10 +48,13 @@ Repair FitTable(const Problem& problem, const Table& table, bool exact,
                 const std::stop_token& stop) {
   const Theory& theory = *problem.theory;
   const EditSpace space(theory, problem.expressiveness);
-  const Columns columns(theory, table);
+  // An exact fit would chase every cell that is filled in badly, so a tolerant one guides that.
+  const Revision guide =
+      exact && HasMissingCells(table) ? FitTable(problem, table, false, stop).edits : Revision();
+  const Sample sample = FillIn(Apply(theory, guide), table, problem.seed, stop);
   const auto length = [&](const Attempt& attempt) {
     if (exact) return 1.0 * attempt.misfits;
-    return attempt.bits + MisfitBits(1.0 * attempt.misfits / kRowWeight, table.size());
+    return attempt.bits + MisfitBits(attempt.misfits, sample.size());
   };
   BeamOptions options;
   options.width = kBeamWidth;
@@ -110,11 +63,8 @@ Repair FitTable(const Problem& problem, const Table& table, bool exact,
     shortest = std::min(shortest, length(attempt));
     return exact || attempt.bits < shortest;
   };
-  if (problem.expressiveness.thresholds && theory.rules().size() <= kMaxLoosenedRules) {
-    options.bundles = [&](const Revision& revision) { return Loosenings(space, revision); };
-  }
-  const auto [attempts, out_of_work] =
-      BeamSearch(space, {&columns.sample, columns.weights}, options, stop);
+  options.bundles = [&](const Revision& revision) { return Loosenings(space, revision); };
+  const auto [attempts, out_of_work] = BeamSearch(space, sample, options, stop);
   if (attempts.empty()) return {};
   const Attempt& best = *std::ranges::min_element(attempts, {}, length);
   Repair repair{best.revision, TiesWith(best, attempts)};
@@ -122,12 +72,14 @@ Repair FitTable(const Problem& problem, const Table& table, bool exact,
     repair.notes.emplace_back(
         "The search ended at its limit of effort: this is the best repair so far.");
   }
-  if (!exact || FindContradiction(table)) return repair;
-  // With every row demanded, the solver may know edits that help only together.
-  const Cheapest cheapest = FindCheapest(space, columns.sample, Rigour::kThorough, stop);
-  const bool better = !cheapest.repairs.empty() &&
-                      (best.misfits > 0 || space.Cost(cheapest.best) < space.Cost(best.revision));
-  return better ? Repair{cheapest.best} : repair;
+  if (exact && !FindContradiction(table)) {
+    // With every row demanded, the solver may know edits that help only together.
+    const Cheapest cheapest = FindCheapest(space, sample, Rigour::kThorough, stop);
+    const bool better = best.misfits > 0 || space.Cost(cheapest.best) < space.Cost(best.revision);
+    if (!cheapest.repairs.empty() && better) repair = {cheapest.best};
+  }
+  if (DropUnfoundedEdits(theory, table, repair.edits, stop)) repair.alternatives.clear();
+  return repair;
 }
 
 int CrossValidate(const Problem& problem, const Table& table, bool exact, int folds,

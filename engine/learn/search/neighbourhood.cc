@@ -20,6 +20,7 @@ Neighbourhood::Neighbourhood(const Sketch& sketch, const Scorecard& score, Conce
       score_(score),
       id_(id),
       influence_(influence),
+      literals_(sketch.LiteralsFor(id)),
       pivotal_(score.block_count(), std::vector<Word>(sketch.theory().nodes().size())),
       reach_{std::vector<Word>(score.block_count()), std::vector<Word>(score.block_count())} {
   for (std::size_t block = 0; block < score.block_count(); ++block) {
@@ -112,8 +113,8 @@ void Neighbourhood::ForEachHelpful(int max_cost,
     int broken = 0;
     for (const Stake& stake : stakes) {
       const Word flips = Flips(literal, stake.block);
-      fixed += stake.weight * std::popcount(flips & stake.fixes);
-      broken += stake.weight * std::popcount(flips & stake.breaks);
+      fixed += std::popcount(flips & stake.fixes);
+      broken += std::popcount(flips & stake.breaks);
     }
     work_ += stakes.size();
     if (fixed == 0 || fixed - broken < least_gain) return least_gain;
@@ -136,7 +137,7 @@ void Neighbourhood::ForEachHelpful(int max_cost,
         const int cost = space.Cost(socket);
         if (cost > max_cost || !narrow()) return true;
         int least_gain = kAnyGain;
-        for (const Literal literal : space.LiteralsFor(id_)) {
+        for (const Literal literal : literals_) {
           if (!space.Admits(socket, literal)) continue;
           least_gain = offer(literal, cost, least_gain, [&] { return socket.With(literal); });
         }
@@ -174,7 +175,7 @@ void Neighbourhood::ForEachFitting(const std::function<bool(const Edit&, NodeId)
           const Word reach = reach_.if_true[block] | reach_.if_false[block];
           if ((influence_.must_flip[block] & ~reach) != 0) return true;
         }
-        return std::ranges::all_of(space.LiteralsFor(id_), [&](Literal literal) {
+        return std::ranges::all_of(literals_, [&](Literal literal) {
           return !FitsWith(literal) || !space.Admits(socket, literal) ||
                  visit(socket.With(literal), node);
         });

@@ -59,6 +59,7 @@ class Neighbourhood {
   const Scorecard& score_;
   ConceptId id_;
   const Influence& influence_;
+  std::vector<Literal> literals_;
   std::vector<std::vector<Word>> pivotal_;  // By block, then node.
   Reach reach_;                             // Of the edit or socket at hand.
   std::optional<std::pair<NodeId, Op>> reach_socket_;

@@ -37,7 +37,11 @@ struct NewRules::Stem {
 
 NewRules::NewRules(const Sketch& sketch, const Scorecard& score, ConceptId id,
                    const Influence& influence)
-    : space_(sketch.space()), score_(score), id_(id), influence_(influence) {
+    : space_(sketch.space()),
+      score_(score),
+      id_(id),
+      influence_(influence),
+      literals_(sketch.LiteralsFor(id)) {
   const bool constraints = sketch.theory().concepts()[id].needs_all_rules();
   for (std::size_t block = 0; block < score.block_count(); ++block) {
     undecided_.push_back(score.Value(Literal::OfConcept(id, !constraints), block));
@@ -52,13 +56,13 @@ std::vector<NewRules::Stem> NewRules::Extend(const Stem& stem) {
   const auto by_promise = [](const Stem& a, const Stem& b) { return a.promise > b.promise; };
   const double old_purity = purity(stem.fixed, stem.broken);
   std::vector<Stem> best;
-  for (const Literal literal : space_.LiteralsFor(id_)) {
+  for (const Literal literal : literals_) {
     int fixed = 0;
     int broken = 0;
     for (const Stake& stake : stem.stakes) {
       const Word holds = score_.Value(literal, stake.block);
-      fixed += stake.weight * std::popcount(holds & stake.fixes);
-      broken += stake.weight * std::popcount(holds & stake.breaks);
+      fixed += std::popcount(holds & stake.fixes);
+      broken += std::popcount(holds & stake.breaks);
     }
     if (fixed == 0 || broken == stem.broken) continue;
     Stem longer{{literal}, {}, fixed, broken, fixed * (purity(fixed, broken) - old_purity)};
@@ -66,7 +70,7 @@ std::vector<NewRules::Stem> NewRules::Extend(const Stem& stem) {
     best.insert(std::ranges::upper_bound(best, longer, by_promise), std::move(longer));
     best.resize(std::min(best.size(), kStems));
   }
-  work_ += space_.LiteralsFor(id_).size() * stem.stakes.size();
+  work_ += literals_.size() * stem.stakes.size();
   for (Stem& longer : best) {
     for (Stake stake : stem.stakes) {
       stake.fixes &= score_.Value(longer.body.front(), stake.block);
@@ -84,8 +88,8 @@ std::vector<Move> NewRules::Grow(int max_cost) {
   for (Stake stake : influence_.stakes) {
     stake.fixes &= undecided_[stake.block];
     stake.breaks &= undecided_[stake.block];
-    stems[0].fixed += stake.weight * std::popcount(stake.fixes);
-    stems[0].broken += stake.weight * std::popcount(stake.breaks);
+    stems[0].fixed += std::popcount(stake.fixes);
+    stems[0].broken += std::popcount(stake.breaks);
     if ((stake.fixes | stake.breaks) != 0) stems[0].stakes.push_back(stake);
   }
   std::vector<Move> moves;
@@ -113,7 +117,7 @@ std::vector<Move> NewRules::Grow(int max_cost) {
 
 std::vector<Literal> NewRules::LiteralsOfAllMisfits() const {
   std::vector<Literal> literals;
-  for (const Literal literal : space_.LiteralsFor(id_).subspan(1)) {
+  for (const Literal literal : std::span(literals_).subspan(1)) {
     bool holds = true;
     for (std::size_t block = 0; block < score_.block_count() && holds; ++block) {
       holds =

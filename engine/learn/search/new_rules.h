@@ -45,6 +45,7 @@ class NewRules {
   const Scorecard& score_;
   ConceptId id_;
   const Influence& influence_;
+  std::vector<Literal> literals_;
   std::vector<Word> undecided_;  // By block: where one more rule could flip the concept.
   std::size_t work_ = 0;
 };

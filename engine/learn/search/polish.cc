@@ -15,7 +15,6 @@ constexpr int kRounds = 40;
 constexpr int kThoroughRounds = 4;
 constexpr int kConflicts = 20'000;
 constexpr std::size_t kMaxEdits = 20;
-constexpr std::size_t kAlternatives = 5;
 
 // Tests candidates against the accepted theory. One that differs leaves a case in the sample.
 class Examiner {
@@ -58,7 +57,7 @@ std::optional<Revision> Shorter(const EditSpace& space, const Sample& sample,
   options.unit_costs = true;
   options.max_cost = repair.size() - 1;
   options.new_rules = std::ranges::count(repair, EditKind::kAddRule, &Edit::kind) > 0;
-  for (Attempt& attempt : BeamSearch(space, {&sample}, options, stop).attempts) {
+  for (Attempt& attempt : BeamSearch(space, sample, options, stop).attempts) {
     if (attempt.error == 0) return std::move(attempt.revision);
   }
   return std::nullopt;
@@ -86,7 +85,7 @@ Repair Polish(const EditSpace& space, Sample sample, std::span<const Rival> riva
     repair.edits = *shorter;
   }
   for (const Rival& rival : rivals) {
-    if (repair.alternatives.size() == kAlternatives) break;
+    if (repair.alternatives.size() == Repair::kMaxAlternatives) break;
     if (rival.revision.size() != repair.edits.size() || rival.revision == repair.edits) continue;
     if (examiner.FindEquivalent(1, [&] { return rival.revision; })) {
       repair.alternatives.push_back(rival.revision);

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "engine/learn/search/anchors.h"
-#include "engine/learn/search/doubt.h"
 #include "engine/learn/search/neighbourhood.h"
 #include "engine/learn/search/split.h"
 
@@ -20,7 +19,6 @@ constexpr std::size_t kVariationBlocks = 128;
 constexpr std::size_t kVariationNodes = 100'000;
 constexpr std::size_t kRandomCases = 20;
 constexpr std::size_t kDrawsPerRandomCase = 4;
-constexpr std::size_t kShrugsToGiveUp = 10;
 // With up to this many outputs a probe asks for all, since any of them may surprise.
 constexpr std::size_t kFewOutputs = 6;
 
@@ -30,7 +28,7 @@ Sample Presumed(const Evidence& evidence, const Theory& hypothesis) {
   Sample sample = evidence.sample();
   for (FactId id = 0; id < evidence.facts().size(); ++id) {
     const Example* example = evidence.example(id);
-    if (example != nullptr && IsBlank(example->label)) {
+    if (example != nullptr && evidence[id].is_shrug()) {
       sample.Relabel(id, Evaluate(hypothesis, example->input));
     }
   }
@@ -75,7 +73,6 @@ class Prober {
       : problem_(problem),
         evidence_(*problem.evidence),
         initial_(*problem.theory),
-        space_(initial_, problem.expressiveness),
         hypothesis_(hypothesis),
         revised_(Apply(initial_, hypothesis)),
         sample_(Presumed(evidence_, revised_)),
@@ -84,12 +81,15 @@ class Prober {
 
   std::optional<MembershipQuery> AgainstNeighbours() {
     const Sample variations = Variations(evidence_, revised_, random_);
+    const EditSpace of_revised(revised_, problem_.expressiveness);
+    const EditSpace of_initial(initial_, problem_.expressiveness);
+    // An edit of the hypothesis may itself stand where another belongs.
+    std::vector<Revision> less_one;
+    for (std::size_t i = 0; i < hypothesis_.size(); ++i)
+      less_one.push_back(Without(hypothesis_, i));
     for (const Sample* witnesses : {&variations, static_cast<const Sample*>(nullptr)}) {
-      Visit(hypothesis_, witnesses);
-      // An edit of the hypothesis may itself stand where another belongs.
-      for (std::size_t i = 0; i < hypothesis_.size(); ++i)
-        Visit(Without(hypothesis_, i), witnesses);
-      Challenge();
+      Contest({of_revised, {}, {{}}}, witnesses);
+      Contest({of_initial, hypothesis_, less_one}, witnesses);
     }
     if (found_ && initial_.outputs().size() <= kFewOutputs) found_->outputs.clear();
     return found_;
@@ -129,9 +129,9 @@ class Prober {
     std::size_t labelled = 0;
     std::size_t unlabelled = 0;
     for (FactId id = 0; id < evidence_.facts().size(); ++id) {
-      if (const Example* example = evidence_.example(id)) {
-        ++(IsBlank(example->label) ? unlabelled : labelled);
-      }
+      const Example* example = evidence_.example(id);
+      if (example != nullptr && !IsBlank(example->label)) ++labelled;
+      if (example != nullptr && evidence_[id].is_shrug()) ++unlabelled;
     }
     ProbeSummary summary;
     summary.sentences.push_back(
@@ -148,9 +148,9 @@ class Prober {
           "of a rule{}.",
           unlabelled == 0
               ? ""
-              : fmt::format(", unless it shows in a case that got no label "
-                            "(there {})",
-                            unlabelled == 1 ? "is 1" : fmt::format("are {}", unlabelled))));
+              : fmt::format(", unless it shows where a label was left out "
+                            "({})",
+                            unlabelled == 1 ? "1 case" : fmt::format("{} cases", unlabelled))));
     }
     summary.sentences.emplace_back(
         "It does not rule out a missing rule that seldom applies, or several mistakes that hide "
@@ -159,17 +159,29 @@ class Prober {
   }
 
  private:
+  // The rivals that are one edit from any of the bases, all of them revisions in one space.
+  struct Field {
+    const EditSpace& space;
+    Revision hypothesis;
+    std::vector<Revision> bases;
+  };
+
   bool done() const { return found_ || out_of_effort_ || stop_.stop_requested(); }
+
+  void Contest(const Field& field, const Sample* witnesses) {
+    for (std::size_t base = 0; base < field.bases.size() && !done(); ++base) {
+      Gather(field, base, witnesses);
+    }
+    Challenge(field);
+  }
 
   // Gathers the theories one edit from the base that fit the facts. With witnesses, it takes only
   // those that get one of them wrong.
-  void Visit(const Revision& base, const Sample* witnesses) {
-    if (done()) return;
-    const Sketch sketch(space_, base);
-    Scorecard score(sketch.theory(), {&sample_});
+  void Gather(const Field& field, std::size_t base, const Sample* witnesses) {
+    const Sketch sketch(field.space, field.bases[base]);
+    Scorecard score(sketch.theory(), sample_);
     std::optional<Scorecard> witness_score;
-    if (witnesses != nullptr) witness_score.emplace(sketch.theory(), WeightedSample{witnesses});
-    bases_.push_back(base);
+    if (witnesses != nullptr) witness_score.emplace(sketch.theory(), *witnesses);
     std::vector<ConceptId> concepts = score.Suspects();
     random_.Shuffle(concepts);
     for (const ConceptId id : concepts) {
@@ -183,9 +195,8 @@ class Prober {
       }
       Neighbourhood(sketch, score, id, influence)
           .ForEachFitting([&](const Edit& edit, NodeId node) {
-            if (!witnessed || !witnessed->Fits(edit, node))
-              survivors_.push_back({bases_.size() - 1, edit});
-            if (survivors_.size() == kSurvivorsPerRound) Challenge();
+            if (!witnessed || !witnessed->Fits(edit, node)) survivors_.push_back({base, edit});
+            if (survivors_.size() == kSurvivorsPerRound) Challenge(field);
             return !done();
           });
     }
@@ -193,14 +204,16 @@ class Prober {
 
   // Looks for a case against a pool of survivors at a time. Those of a pool that yields none mean
   // the same as the hypothesis.
-  void Challenge() {
+  void Challenge(const Field& field) {
     random_.Shuffle(survivors_);
     while (!survivors_.empty() && !done()) {
-      std::vector<Rival> rivals = {{hypothesis_}};
+      std::vector<Rival> rivals = {{field.hypothesis}};
       for (; !survivors_.empty() && rivals.size() < PoolSize(initial_); survivors_.pop_back()) {
-        rivals.push_back({With(bases_[survivors_.back().base], std::move(survivors_.back().edit))});
+        rivals.push_back(
+            {With(field.bases[survivors_.back().base], std::move(survivors_.back().edit))});
       }
-      Splitter splitter(initial_, evidence_, rivals, Splitter::Goal::kMostDissent, stop_);
+      Splitter splitter(problem_, field.space.theory(), rivals, Splitter::Goal::kMostDissent,
+                        stop_);
       found_ = splitter.FindCase(ChooseAnchors(initial_, evidence_, {}), random_);
       undecided_ |= splitter.gave_up();
       nodes_compared_ += rivals.size() * initial_.nodes().size();
@@ -216,13 +229,11 @@ class Prober {
   const Problem& problem_;
   const Evidence& evidence_;
   const Theory& initial_;
-  const EditSpace space_;
   const Revision& hypothesis_;
   const Theory revised_;
   const Sample sample_;
   Random random_;
   const std::stop_token& stop_;
-  std::vector<Revision> bases_;
   std::vector<Survivor> survivors_;
   std::optional<MembershipQuery> found_;
   std::size_t nodes_compared_ = 0;
@@ -233,10 +244,9 @@ class Prober {
 
 }  // namespace
 
-std::variant<MembershipQuery, ProbeSummary, NoLabels> NextProbe(const Problem& problem,
-                                                                const Revision& hypothesis,
-                                                                const std::stop_token& stop) {
-  if (DontKnowsInARow(*problem.evidence) >= kShrugsToGiveUp) return NoLabels{};
+std::variant<MembershipQuery, ProbeSummary> NextProbe(const Problem& problem,
+                                                      const Revision& hypothesis,
+                                                      const std::stop_token& stop) {
   Prober prober(problem, hypothesis, stop);
   // Random cases are the hardest to read, so they come last. Showing that no neighbour is left is
   // costly, so it is not done again between two of them.
@@ -244,7 +254,6 @@ std::variant<MembershipQuery, ProbeSummary, NoLabels> NextProbe(const Problem& p
   if (random && prober.sampling_has_begun()) return std::move(*random);
   if (auto query = prober.AgainstNeighbours()) return std::move(*query);
   if (random) return std::move(*random);
-  if (DontKnowsInARow(*problem.evidence) == problem.evidence->count()) return NoLabels{};
   return prober.Summary();
 }
 

@@ -14,14 +14,11 @@ struct ProbeSummary {
   std::vector<std::string> sentences;
 };
 
-// The oracle labels nothing, so there is no testing the hypothesis.
-struct NoLabels {};
-
 // Stands in for an equivalence question that nobody can answer. It asks cases that tell the
 // hypothesis from many theories one edit away at once, until none of those fits the facts, and then
 // some random cases. The hypothesis must fit the evidence, on which alone the next case depends.
-std::variant<MembershipQuery, ProbeSummary, NoLabels> NextProbe(const Problem& problem,
-                                                                const Revision& hypothesis,
-                                                                const std::stop_token& stop);
+std::variant<MembershipQuery, ProbeSummary> NextProbe(const Problem& problem,
+                                                      const Revision& hypothesis,
+                                                      const std::stop_token& stop);
 
 }  // namespace emend

@@ -1,7 +1,6 @@
 #include "engine/learn/search/repair_circuit.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "engine/logic/case_circuit.h"
@@ -39,6 +38,7 @@ RepairCircuit::RepairCircuit(const Sketch& sketch, const BitSet& open_rules,
     }
   });
   for (std::size_t slot = 0; slot < slot_count; ++slot) ConstrainSlot(slot);
+  ForbidCycles();
   costs_more_than_ = circuit_.Count(charges_, max_cost + 1);
   legal_ = circuit_.And(conditions_);
 }
@@ -85,13 +85,12 @@ void RepairCircuit::ConstrainSlot(std::size_t index) {
   std::vector<Signal> places;
   std::vector<Signal> take_constant;
   std::vector<std::vector<Signal>> dearer_than;
-  std::map<std::size_t, std::vector<Signal>> by_literal_count;
   const auto add_place = [&](Signal chosen, ConceptId id, int cost, bool admits_constant) {
     places.push_back(chosen);
     if (admits_constant) take_constant.push_back(chosen);
     dearer_than.resize(std::max<std::size_t>(dearer_than.size(), cost));
     for (int less = 1; less < cost; ++less) dearer_than[less].push_back(chosen);
-    by_literal_count[space.LiteralsFor(id).size()].push_back(chosen);
+    slot.places[id].push_back(chosen);
   };
   for (NodeId node = 0; node < sites_.size(); ++node) {
     for (const auto& [socket, chosen] : sites_[node].places) {
@@ -112,16 +111,47 @@ void RepairCircuit::ConstrainSlot(std::size_t index) {
   longer_than.resize(dearer_than.size() + 2, Signal::Constant(false));
   conditions_.push_back(!circuit_.And(is_condition, longer_than[1]));
   conditions_.push_back(circuit_.Or(!slot.literals.front(), circuit_.Or(take_constant)));
-  for (const auto& [count, chosen] : by_literal_count) {
-    const Signal too_late = circuit_.Or(std::span(slot.literals).subspan(count));
-    conditions_.push_back(!circuit_.And(too_late, circuit_.Or(chosen)));
-  }
   if (index > 0) conditions_.push_back(circuit_.Or(!used, circuit_.Or(slots_[index - 1].literals)));
 
   for (std::size_t length = 1; length < dearer_than.size(); ++length) {
     Charge(circuit_.And(circuit_.Or(dearer_than[length]), !longer_than[length]), 1);
   }
   charges_.insert(charges_.end(), slot.literals.begin(), slot.literals.end());
+}
+
+// Holds if one slot has a name that depends on the concept which the other changes.
+Signal RepairCircuit::Uses(const Slot& user, const Slot& used) {
+  const std::vector<Literal>& literals = sketch_.space().literals();
+  std::vector<Signal> ways;
+  for (const auto& [id, places] : used.places) {
+    const BitSet dependents = sketch_.Dependents(id);
+    std::vector<Signal> names;
+    for (std::size_t i = 0; i < literals.size(); ++i) {
+      if (literals[i].kind == Literal::Kind::kConcept && dependents[literals[i].id]) {
+        names.push_back(user.literals[i]);
+      }
+    }
+    ways.push_back(circuit_.And(circuit_.Or(places), circuit_.Or(names)));
+  }
+  return circuit_.Or(ways);
+}
+
+// Warshall's transitive closure, of which slot uses which.
+void RepairCircuit::ForbidCycles() {
+  std::vector<std::vector<Signal>> reaches;
+  for (const Slot& user : slots_) {
+    std::vector<Signal>& row = reaches.emplace_back();
+    for (const Slot& used : slots_) row.push_back(Uses(user, used));
+  }
+  for (std::size_t via = 0; via < slots_.size(); ++via) {
+    conditions_.push_back(!reaches[via][via]);
+    for (std::size_t from = via + 1; from < slots_.size(); ++from) {
+      for (std::size_t to = via + 1; to < slots_.size(); ++to) {
+        reaches[from][to] =
+            circuit_.Or(reaches[from][to], circuit_.And(reaches[from][via], reaches[via][to]));
+      }
+    }
+  }
 }
 
 Signal RepairCircuit::CostsAtMost(int cost) const {

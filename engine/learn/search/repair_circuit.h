@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "engine/learn/search/edit_space.h"
@@ -47,11 +48,14 @@ class RepairCircuit {
   struct Slot {
     std::vector<Signal> literals;  // As in EditSpace::literals.
     std::vector<Signal> heads;     // By open concept: the slot is a new rule for it.
+    std::map<ConceptId, std::vector<Signal>> places;  // All of them, by the concept they change.
   };
   struct CaseSignals;
 
   void AddSite(NodeId node, std::vector<Signal>& rule_edits);
   void ConstrainSlot(std::size_t slot);
+  Signal Uses(const Slot& user, const Slot& used);
+  void ForbidCycles();
   void RequireAtMostOne(const std::vector<Signal>& signals);
   void Charge(Signal signal, int cost) { charges_.insert(charges_.end(), cost, signal); }
   Signal EncodeNode(NodeId node, const CaseSignals& signals);

@@ -33,7 +33,7 @@ using Strata = std::map<std::tuple<int, EditKind, std::size_t, bool>, Stratum>;
 Strata FindSubstitutes(const EditSpace& space, const Sample& sample, Revision others, int max_cost,
                        std::size_t size, Random& random, const std::stop_token& stop) {
   const Sketch sketch(space, std::move(others));
-  Scorecard score(sketch.theory(), {&sample});
+  Scorecard score(sketch.theory(), sample);
   Strata strata;
   const auto keep = [&](const Edit& edit, double copies) {
     const int cost = space.Cost(edit);

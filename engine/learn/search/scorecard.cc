@@ -19,28 +19,28 @@ void ForEachUse(const Theory& theory, ConceptId id, Visit visit) {
 
 }  // namespace
 
-Scorecard::Scorecard(const Theory& theory, WeightedSample sample)
+Scorecard::Scorecard(const Theory& theory, const Sample& sample)
     : theory_(theory), sample_(sample), wrong_outputs_(theory.outputs().size()) {
   const bool several = theory.outputs().size() > 1;
-  for (std::size_t block = 0; block < sample.sample->block_count(); ++block) {
-    values_.push_back(EvaluateBlock(theory, sample.sample->atoms(block)));
+  for (std::size_t block = 0; block < sample.block_count(); ++block) {
+    values_.push_back(EvaluateBlock(theory, sample.atoms(block)));
     Word any = 0;
     for (std::size_t output = 0; output < theory.outputs().size(); ++output) {
       const Word wrong = WrongOutput(block, output, values_.back());
       if (wrong == 0) continue;
       any |= wrong;
       wrong_outputs_.Set(output);
-      if (several) error_ += sample.weight(block) * std::popcount(wrong);
+      if (several) error_ += std::popcount(wrong);
       signature_ += Digest().Add(block).Add(output).Add(wrong).value();
     }
     wrong_.push_back(any);
-    misfits_ += sample.weight(block) * std::popcount(any);
+    misfits_ += std::popcount(any);
   }
   error_ += misfits_;
 }
 
 Word Scorecard::WrongOutput(std::size_t block, std::size_t output, const Values& values) const {
-  return sample_.sample->Wrong(block, output, values.concepts[theory_.outputs()[output]]);
+  return sample_.Wrong(block, output, values.concepts[theory_.outputs()[output]]);
 }
 
 std::vector<ConceptId> Scorecard::Suspects() const {
@@ -60,7 +60,7 @@ void Scorecard::Propagate(ConceptId flipped, std::size_t block) {
   std::set<std::uint32_t> pending(users_[flipped].begin(), users_[flipped].end());
   while (!pending.empty()) {
     const ConceptId id = theory_.order()[pending.extract(pending.begin()).value()];
-    EvaluateConcept(theory_, id, sample_.sample->atoms(block), scratch_);
+    EvaluateConcept(theory_, id, sample_.atoms(block), scratch_);
     if (scratch_.concepts[id] == values_[block].concepts[id]) continue;
     pending.insert(users_[id].begin(), users_[id].end());
   }
@@ -79,7 +79,7 @@ Influence Scorecard::InfluenceOf(ConceptId id) {
   for (std::uint32_t block = 0; block < block_count(); ++block) {
     const auto stake = [&](Word before, Word after) {
       if (before == after) return;
-      influence.stakes.push_back({block, sample_.weight(block), before & ~after, ~before & after});
+      influence.stakes.push_back({block, before & ~after, ~before & after});
       influence.can_fix_any |= (before & ~after) != 0;
     };
     scratch_.concepts = values_[block].concepts;

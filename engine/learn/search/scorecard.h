@@ -1,25 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "engine/logic/sample.h"
 
 namespace emend {
 
-// Labelled cases, and how much a wrong one in each block counts. With no weights, each counts 1.
-struct WeightedSample {
-  const Sample* sample = nullptr;
-  std::span<const int> weights;
-
-  int weight(std::size_t block) const { return weights.empty() ? 1 : weights[block]; }
-};
-
-// Lanes of one block in which flipping a concept would lower the error, or raise it, by `weight`.
+// Lanes of one block in which flipping a concept would lower the error by one, or raise it.
 struct Stake {
   std::uint32_t block = 0;
-  int weight = 0;
   Word fixes = 0;
   Word breaks = 0;
 };
@@ -38,16 +28,15 @@ struct Influence {
 // How a theory does on a sample. Both must outlive it.
 class Scorecard {
  public:
-  Scorecard(const Theory& theory, WeightedSample sample);
+  Scorecard(const Theory& theory, const Sample& sample);
 
   std::size_t block_count() const { return values_.size(); }
   const Values& values(std::size_t block) const { return values_[block]; }
   Word Value(Literal literal, std::size_t block) const {
-    return LiteralValue(literal, sample_.sample->atoms(block), values_[block]);
+    return LiteralValue(literal, sample_.atoms(block), values_[block]);
   }
-  Word wrong(std::size_t block) const { return wrong_[block]; }
 
-  // The weight of the wrong cases.
+  // The number of wrong cases.
   int misfits() const { return misfits_; }
   // With several outputs, this also counts each wrong one, so that half a cure shows as progress.
   int error() const { return error_; }
@@ -63,7 +52,7 @@ class Scorecard {
   void Propagate(ConceptId flipped, std::size_t block);
 
   const Theory& theory_;
-  WeightedSample sample_;
+  const Sample& sample_;
   std::vector<Values> values_;
   std::vector<Word> wrong_;
   BitSet wrong_outputs_;

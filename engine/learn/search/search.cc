@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/learn/search/anchors.h"
+#include "engine/learn/search/bisect.h"
 #include "engine/learn/search/cheapest.h"
 #include "engine/learn/search/doubt.h"
 #include "engine/learn/search/polish.h"
@@ -11,7 +12,7 @@
 namespace emend {
 namespace {
 
-// After this many "don't know" in a row, more cases like those are no use: it proposes instead.
+// After this many shrugs in a row, more cases like those are no use: it proposes instead.
 constexpr std::size_t kShrugs = 3;
 
 Task<void> ConfirmEach(std::vector<FactId> facts, Teacher* teacher) {
@@ -44,9 +45,11 @@ Survey Look(const EditSpace& space, const Problem& problem, const std::stop_toke
   Random random(Digest().Add(problem.seed).Add(evidence.count()).value());
   survey.rivals = FindRivals(space, evidence.sample(), survey.cheapest.repairs, random, stop);
   survey.cheapest.best = survey.rivals.front().revision;
-  if (survey.rivals.size() > 1 && DontKnowsInARow(evidence) < kShrugs) {
+  const std::size_t shrugs = evidence.Streak([](const Fact& fact) { return fact.is_shrug(); });
+  if (shrugs < kShrugs) survey.question = BisectNewRule(space, evidence, survey.cheapest.best);
+  if (shrugs < kShrugs && !survey.question && survey.rivals.size() > 1) {
     survey.question =
-        Splitter(space.theory(), evidence, survey.rivals, Splitter::Goal::kEvenSplit, stop)
+        Splitter(problem, space.theory(), survey.rivals, Splitter::Goal::kEvenSplit, stop)
             .FindCase(ChooseAnchors(space.theory(), evidence, survey.cheapest.best), random);
   }
   // Only a proposal can be accepted, and then only the cheapest few rivals are of interest.
@@ -70,7 +73,7 @@ Task<Outcome> Search(Problem problem, Teacher* teacher) {
     if (survey.rivals.empty() || teacher->stop().stop_requested())
       co_return NoRepair(problem, survey.cheapest);
 
-    std::vector<FactId> lone = LoneWitnesses(theory, evidence, best);
+    std::vector<FactId> lone = OverdueWitnesses(theory, evidence, best);
     co_await ConfirmEach(std::move(lone), teacher);
     if (survey.question) {
       co_await teacher->Membership(std::move(*survey.question));

@@ -19,7 +19,6 @@ constexpr int kConflictsToFind = 20'000;
 constexpr int kConflictsToImprove = 100;
 constexpr std::size_t kImprovements = 48;
 constexpr std::size_t kDissentImprovements = 160;
-constexpr std::size_t kKeyAtoms = 8;
 
 double Surprise(double share) { return share > 0 ? -share * std::log2(share) : 0; }
 
@@ -58,9 +57,14 @@ double Information(std::span<const Camps> contests, bool several_outputs) {
 
 }  // namespace
 
-Splitter::Splitter(const Theory& theory, const Evidence& evidence, std::span<const Rival> rivals,
+Splitter::Splitter(const Problem& problem, const Theory& theory, std::span<const Rival> rivals,
                    Goal goal, std::stop_token stop)
-    : theory_(theory), rivals_(rivals), goal_(goal), stop_(std::move(stop)), cases_(theory) {
+    : theory_(theory),
+      rivals_(rivals),
+      goal_(goal),
+      stop_(std::move(stop)),
+      cases_(*problem.theory) {
+  const Evidence& evidence = *problem.evidence;
   Circuit& circuit = cases_.circuit();
   const std::vector<Signal> reference = cases_.AddOutputs(Apply(theory, rivals.front().revision));
   std::vector<Signal> decisive;

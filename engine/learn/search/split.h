@@ -5,9 +5,9 @@
 #include <stop_token>
 #include <vector>
 
+#include "engine/learn/learner.h"
 #include "engine/learn/search/rivals.h"
 #include "engine/logic/case_circuit.h"
-#include "engine/query/evidence.h"
 #include "engine/query/query.h"
 
 namespace emend {
@@ -21,8 +21,9 @@ class Splitter {
     kMostDissent,  // Most rivals refuted, if the reference is right.
   };
 
-  // The rivals must outlive the splitter.
-  Splitter(const Theory& theory, const Evidence& evidence, std::span<const Rival> rivals, Goal goal,
+  // The rivals are revisions of `theory`, and must outlive the splitter. The problem says which
+  // cases are possible, and which have been asked.
+  Splitter(const Problem& problem, const Theory& theory, std::span<const Rival> rivals, Goal goal,
            std::stop_token stop);
 
   // A possible case, not asked before, on which a cheapest rival dissents. The search starts from

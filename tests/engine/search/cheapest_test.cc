@@ -10,6 +10,7 @@
 #include "engine/learn/search/beam.h"
 #include "engine/learn/search/exact.h"
 #include "engine/learn/search/neighbourhood.h"
+#include "engine/learn/search/rebuild.h"
 #include "engine/logic/random.h"
 #include "tests/support/rules.h"
 
@@ -22,6 +23,7 @@ const std::vector<std::string> kTheories = {
     "o := atleast(2, a, b, !c) & !(d | a)\n",
     "a & b -> c\nc -> a | d\n!d | !b\n",
     "m := a & b\nfixed m := c\nm -> d\n",
+    "x := a & b\ny := c\nz := a | !c\n",
 };
 
 // Every single edit that can be added to a sketch, with new rules of up to `length` conditions.
@@ -32,7 +34,8 @@ std::vector<Edit> AllEdits(const Sketch& sketch, std::size_t length) {
   for (NodeId node = 0; node < theory.nodes().size(); ++node) {
     for (const Edit& edit : sketch.PlainEditsAt(node)) edits.push_back(edit);
     for (const Socket& socket : sketch.SocketsAt(node)) {
-      for (const Literal literal : space.LiteralsFor(theory.rules()[theory.node(node).rule].head)) {
+      for (const Literal literal :
+           sketch.LiteralsFor(theory.rules()[theory.node(node).rule].head)) {
         if (space.Admits(socket, literal)) edits.push_back(socket.With(literal));
       }
     }
@@ -41,8 +44,8 @@ std::vector<Edit> AllEdits(const Sketch& sketch, std::size_t length) {
     std::set<std::vector<Literal>> bodies = {{}};
     for (std::size_t round = 0; round < length; ++round) {
       for (const std::vector<Literal>& body : std::set(bodies)) {
-        for (const Literal literal : space.LiteralsFor(id).subspan(1)) {
-          if (!body.empty() && literal <= body.back()) continue;
+        for (const Literal literal : sketch.LiteralsFor(id)) {
+          if (literal <= (body.empty() ? Literal::Constant(true) : body.back())) continue;
           std::vector<Literal> longer = body;
           longer.push_back(literal);
           bodies.insert(longer);
@@ -113,7 +116,7 @@ void ForEachTrial(std::uint64_t trials, int edits, Check check) {
 TEST(Neighbourhood, PricesEveryEditAsMakingItWould) {
   ForEachTrial(60, 2, [](const EditSpace& space, const Revision& truth, const Sample& sample) {
     const Sketch sketch(space, Without(truth, 0));
-    Scorecard score(sketch.theory(), {&sample});
+    Scorecard score(sketch.theory(), sample);
     std::set<Edit> expected;
     for (const Edit& edit : AllEdits(sketch, 0)) {
       if (Fits(space, With(sketch.revision(), edit), sample)) expected.insert(edit);
@@ -128,7 +131,7 @@ TEST(Neighbourhood, PricesEveryEditAsMakingItWould) {
           3,
           [&](const Move& move, int) {
             const Theory moved = Apply(space.theory(), With(sketch.revision(), move.edit));
-            EXPECT_EQ(Scorecard(moved, {&sample}).error(), score.error() - move.gain);
+            EXPECT_EQ(Scorecard(moved, sample).error(), score.error() - move.gain);
             return std::numeric_limits<int>::min();
           },
           [] { return false; });
@@ -138,16 +141,27 @@ TEST(Neighbourhood, PricesEveryEditAsMakingItWould) {
 }
 
 TEST(Beam, SaysWhenItsWorkRunsOutAndKeepsTheBestSoFar) {
-  const auto [theory, target] = ParseRulePair("o := a & b & c & d\n", "o := a & b\n");
+  const auto [theory, target] = ParseRulePair("o := a & b & c & d & e & f\n", "o := a & b\n");
   Random random(1);
   const Sample sample = RandomSample(target, random);
   const EditSpace space(theory, {});
-  EXPECT_FALSE(BeamSearch(space, {&sample}, {}, {}).out_of_work);
-  const BeamResult cut_short = BeamSearch(space, {&sample}, {.max_work = 100}, {});
+  EXPECT_FALSE(BeamSearch(space, sample, {}, {}).out_of_work);
+  const BeamResult cut_short = BeamSearch(space, sample, {.max_work = 70, .new_rules = false}, {});
   EXPECT_TRUE(cut_short.out_of_work);
   const int least = std::ranges::min_element(cut_short.attempts, {}, &Attempt::error)->error;
   EXPECT_GT(least, 0);
   EXPECT_LT(least, cut_short.attempts.front().error);
+}
+
+TEST(Rebuild, FitsEveryCaseUnlessAFixedRuleIsInTheWay) {
+  ForEachTrial(60, 4, [](const EditSpace& space, const Revision&, const Sample& sample) {
+    const std::optional<Revision> rebuilt = Rebuild(space, sample, {});
+    ASSERT_TRUE(rebuilt);
+    EXPECT_TRUE(Fits(space, *rebuilt, sample));
+  });
+  const auto [theory, target] = ParseRulePair("fixed o := a | b\n", "o := a & b\n");
+  Random random(1);
+  EXPECT_FALSE(Rebuild(EditSpace(theory, {}), RandomSample(target, random), {}));
 }
 
 TEST(Cheapest, NoCheaperRepairFits) {

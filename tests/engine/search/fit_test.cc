@@ -97,6 +97,40 @@ TEST(Fit, AMissingCellIsNotFalse) {
   EXPECT_THAT(report.undecided_rows, ElementsAre(2));
 }
 
+// Empties one cell in so many of the inputs' columns.
+std::string WithGaps(std::string table, std::size_t rarity) {
+  Random random(3);
+  for (char& cell : table) {
+    if ((cell == '0' || cell == '1') && random.OneIn(rarity)) cell = '?';
+  }
+  return table;
+}
+
+TEST(Fit, MissingCellsCallForNoEdit) {
+  std::string table = "checked,adult,o\n";
+  for (int row = 0; row < 300; ++row) {
+    const bool checked = row % 29 != 0;
+    const bool adult = row % 7 != 0;
+    table += fmt::format("{},{:d},{:d}\n", row % 5 == 0 ? "" : std::to_string(checked ? 1 : 0),
+                         adult, checked && adult);
+  }
+  const std::string rules = "o := a & b | c & !d\n";
+  for (const bool exact : {false, true}) {
+    EXPECT_THAT(Fit("o := checked & adult\n", table, {exact}).result->edits, IsEmpty());
+    EXPECT_THAT(Fit(rules, WithGaps(TableOf(rules, 300), 4), {exact}).result->edits, IsEmpty());
+  }
+}
+
+TEST(Fit, MendsTheRulesDespiteMissingCells) {
+  const std::string target = "o := a & b\no := c & d & j\n";
+  const std::string table = WithGaps(TableOf(target, 400), 6);
+  for (const bool exact : {false, true}) {
+    const Status status = Fit("o := a & b & e\no := c & d\n", table, {exact});
+    EXPECT_THAT(status.result->revised_text, HasSubstr(target));
+    EXPECT_EQ(status.result->edits.size(), 2);
+  }
+}
+
 TEST(Fit, CrossValidationCountsTheRowsThatNoRepairPredicts) {
   const Status status =
       Fit("o := a & b & c\n", TableOf("o := a & b\n", 150, {20, 90}), {.folds = 5});

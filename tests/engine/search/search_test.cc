@@ -55,6 +55,16 @@ TEST(Search, MendsASharedDefinitionOnceAndUsesDefinedNamesAsConditions) {
             shared + "y := f & g & !mid\n");
 }
 
+TEST(Search, UsesAnyNameThatMakesNoCycleAsACondition) {
+  const std::string outputs = "outputs approve, blocked\n";
+  const std::string blocked = "blocked := a & b | c & d | e & f\n";
+  const std::string target = outputs + "approve := k & l & !blocked\n" + blocked;
+  EXPECT_EQ(Repaired(outputs + "approve := k & l\n" + blocked, target), target);
+  // Here the printer has to keep `blocked` an output.
+  EXPECT_EQ(KindsOfEdit("approve := k & l\n" + blocked, target),
+            std::vector{EditKind::kAddCondition});
+}
+
 TEST(Search, FindsEditsThatHelpOnlyTogether) {
   std::string others;
   for (int i = 0; i < 80; ++i) others += fmt::format("o := p{0} & q{0} & r{0}\n", i);
@@ -63,6 +73,31 @@ TEST(Search, FindsEditsThatHelpOnlyTogether) {
   talk.Say(Example{CaseOf(talk.theory(), {"a", "b", "c", "d"}), {Truth::kTrue}});
   EXPECT_EQ(talk.Finish().result->edits.size(), 2);
   EXPECT_TRUE(talk.ReachedTarget());
+}
+
+TEST(Search, TurnsAConjunctionIntoAThreshold) {
+  for (const char* target :
+       {"y := atleast(2, a, b, c, d, e)\n", "y := atleast(4, a, b, c, d, e)\n"}) {
+    EXPECT_EQ(Repaired("y := a & b & c & d & e\n", target), target);
+  }
+}
+
+TEST(Search, ReachesATargetThatIsNothingLikeTheRules) {
+  Repaired("y := a & b\n", "y := atleast(2, a, b, c, d)\n");
+  Repaired("x := a & b\ny := x | c\noutputs x, y\n", "x := a ^ b ^ c\ny := b ^ c ^ d\n");
+  Repaired("a -> b | c\n", "a ^ b ^ c ^ d\n");
+}
+
+TEST(Search, FindsALongMissingRuleInAFewQuestionsACondition) {
+  constexpr int kLength = 12;
+  std::string rule = "o := x0";
+  for (int i = 1; i < kLength; ++i) rule += fmt::format(" & {}x{}", i % 3 == 0 ? "!" : "", i);
+  const std::string rules = "inputs p, q, r, s\no := a & b & c\n";
+  Conversation talk(rules, rules + rule + "\n", kSearch);
+  talk.set_padding(6);
+  talk.Finish();
+  EXPECT_TRUE(talk.ReachedTarget());
+  EXPECT_LE(talk.questions(), 6 * kLength);
 }
 
 TEST(Search, LeavesAFixedRuleAlone) {
@@ -147,40 +182,6 @@ TEST(Search, AsksFewQuestionsAndStaysNearKnownCases) {
     questions += talk.questions();
   }
   EXPECT_LE(questions, 12 * kRuns);
-}
-
-TEST(Probing, FindsMistakesWithEveryLearnerThatAsksAboutCases) {
-  const RulePair clauses = HornPair({.inputs = 10, .size = 5, .edits = 2, .seed = 2});
-  const std::vector<std::pair<const char*, RulePair>> scenes = {
-      {"read-once", ReadOncePair({.inputs = 12, .edits = 2, .seed = 2})},
-      {"parity", ParityPair({.inputs = 12, .edits = 2, .seed = 2})},
-      {"horn", clauses},
-      {"horn-deletions", clauses},
-      {"horn-scratch", clauses},
-      {"search", DnfPair({.inputs = 14, .size = 5, .edits = 2, .additions = true, .seed = 2})}};
-  for (const auto& [algorithm, pair] : scenes) {
-    Conversation talk(pair.initial, pair.target, {algorithm});
-    const Status& status = talk.Finish(LabelsOnly);
-    EXPECT_TRUE(talk.ReachedTarget()) << algorithm;
-    EXPECT_EQ(status.result->basis, Basis::kProbed) << algorithm;
-    EXPECT_EQ(talk.session().counts().equivalence, 0) << algorithm;
-    EXPECT_THAT(status.result->notes, Contains(HasSubstr("does not rule out"))) << algorithm;
-  }
-}
-
-TEST(Probing, FindsAMistakeThatOneCaseInAMillionShows) {
-  std::string rest;
-  for (int i = 0; i < 20; ++i) rest += fmt::format(" & x{}", i);
-  Conversation talk("o := a" + rest + "\ninputs b\n", "o := a & b" + rest + "\n");
-  talk.Finish(LabelsOnly);
-  EXPECT_TRUE(talk.ReachedTarget());
-}
-
-TEST(Probing, LeavesRightRulesAsTheyAre) {
-  const RulePair pair = LayeredPair({.inputs = 10, .size = 6, .seed = 4});
-  Conversation talk(pair.initial, pair.initial);
-  EXPECT_THAT(talk.Finish(LabelsOnly).result->edits, IsEmpty());
-  EXPECT_GT(talk.session().counts().membership, 0);
 }
 
 }  // namespace

@@ -52,6 +52,16 @@ TEST(Mistakes, AnAmendedFactKeepsItsSlotAndGetsItsNewAuthor) {
   EXPECT_TRUE(talk.ReachedTarget());
 }
 
+TEST(Mistakes, ASecondAnswerKeepsTheOutputsThatItLeavesOut) {
+  const std::string rules = "x := a\ny := a\n";
+  Conversation talk(
+      {.rules = {"r.rules", "", rules}, .examples = TextFile{"t.csv", "", "a,x,y\n1,0,1\n1,1,1\n"}},
+      ParseRules(rules));
+  ASSERT_EQ(Pending(talk).confirms, 0);
+  talk.Say(Label{Truth::kTrue, Truth::kUnknown});
+  EXPECT_EQ(talk.session().evidence().example(0)->label, (Label{Truth::kTrue, Truth::kTrue}));
+}
+
 TEST(Mistakes, RetractingTheOnlyCounterexampleReturnsToTheFirstQuestion) {
   Conversation talk(kCup, kRightCup);
   AnswerHonestly(talk);

@@ -283,7 +283,8 @@ TEST_F(JournalledTest, ReplicasSeeEachOthersChanges) {
             "STALE_QUESTION");
   ASSERT_TRUE(first_.Do("s", command::Undo{}));
   EXPECT_TRUE(second_.Do("s", HonestReply(first_.Settled("s"))));
-  EXPECT_EQ(ValueOrThrow(first_.Get("s")).summary.revision, 4);
+  const std::int64_t latest = second_.Settled("s").summary.revision;
+  EXPECT_EQ(ValueOrThrow(first_.Get("s")).summary.revision, latest);
 
   ASSERT_TRUE(second_.Erase("s"));
   ASSERT_TRUE(second_.Create("s", "y := e"));
