@@ -203,8 +203,13 @@ NewRules::Draw NewRules::DrawFitting(std::size_t length, std::size_t count, Rand
   // Rules that are too rare to be drawn are few enough to be listed.
   std::vector<Edit> listed = ListFitting(candidates, length, count);
   if (listed.empty()) return {};
+  const bool listed_all = listed.size() < count;
+  // A shorter rule is far likelier, and must not take a share of this length's population.
+  std::erase_if(listed, [&](const Edit& rule) {
+    return rule.body.size() + rule.conclusions.size() < length;
+  });
   std::set<Edit> rules;
-  if (listed.size() < count) rules.insert(listed.begin(), listed.end());
+  if (listed_all) rules.insert(listed.begin(), listed.end());
   std::vector<Literal> body;
   double leaves = 0;
   std::size_t draws = 0;

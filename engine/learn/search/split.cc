@@ -180,7 +180,7 @@ Splitter::Candidate Splitter::Climb(Case input, const Case& anchor, Random& rand
 }
 
 // A decisive case from the solver, for where single flips do not lead. Rivals are then made to take
-// the lighter side one after another, as far as the solver finds that easy.
+// the lighter side one after another, likeliest first, as far as the solver finds that easy.
 std::optional<Case> Splitter::Solve(const Case& anchor, Random& random) {
   Solver solver(cases_.circuit(), stop_);
   cases_.Prefer(solver, anchor);
@@ -196,6 +196,8 @@ std::optional<Case> Splitter::Solve(const Case& anchor, Random& random) {
   std::vector<std::size_t> order(dissenting_.size());
   std::iota(order.begin(), order.end(), 0);
   random.Shuffle(order);
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](std::size_t rival) { return ShareOf(rival); });
   std::vector<Signal> sides;
   std::size_t calls = 0;
   const auto dissents = [&](std::size_t rival) {

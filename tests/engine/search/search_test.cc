@@ -160,6 +160,16 @@ TEST(Search, ListsOtherRepairsThatAreAsSmall) {
   EXPECT_NE(result.alternatives[0][0].line, result.edits[0].line);
 }
 
+TEST(Search, AsksForAValidCaseWhenItHasSeenOnlyInvalidOnes) {
+  std::string rules = "p | q\n";
+  for (int i = 0; i < 60; ++i) rules += fmt::format("x{0} -> y{0}\n", i);
+  Conversation talk(rules, rules + "y1 & y2 -> false\n", kSearch);
+  talk.set_padding(20);
+  talk.Finish();
+  EXPECT_TRUE(talk.ReachedTarget());
+  EXPECT_LE(talk.session().counts().equivalence, 5);
+}
+
 TEST(Search, AsksFewQuestionsAndStaysNearKnownCases) {
   int questions = 0;
   constexpr int kRuns = 6;
