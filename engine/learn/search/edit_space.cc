@@ -131,12 +131,6 @@ void EditSpace::AddSockets(NodeId id, std::vector<Socket>& sockets) const {
   }
 }
 
-bool EditSpace::Admits(const Socket& socket, Literal literal) const {
-  if (literal.kind == Literal::Kind::kConstant) return socket.op == Op::kXor;
-  const Node& node = theory_.node(socket.node);
-  return node.op != Op::kLeaf || (literal != node.literal && literal != !node.literal);
-}
-
 Edit EditSpace::NewRule(ConceptId id, std::vector<Literal> literals) const {
   std::erase(literals, Literal::Constant(true));
   std::ranges::sort(literals, {},

@@ -49,7 +49,11 @@ class EditSpace {
   // The concepts whose rules mention this one.
   const std::vector<ConceptId>& UsersOf(ConceptId id) const { return users_[id]; }
   // Whether the literal makes any sense there: only a parity has a use for `true`.
-  bool Admits(const Socket& socket, Literal literal) const;
+  bool Admits(const Socket& socket, Literal literal) const {
+    if (literal.kind == Literal::Kind::kConstant) return socket.op == Op::kXor;
+    const Literal present = theory_.node(socket.node).literal;  // A constant unless it is a leaf.
+    return literal.id != present.id || literal.kind != present.kind;
+  }
   // A rule that decides the concept where all the literals hold: it fires, or it is violated.
   Edit NewRule(ConceptId id, std::vector<Literal> literals) const;
 

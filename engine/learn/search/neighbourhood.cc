@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <unordered_map>
 
 #include "engine/logic/random.h"
 #include "engine/logic/sensitivity.h"
@@ -90,6 +91,21 @@ void Neighbourhood::ForEachPlace(std::span<const Word> of_interest, VisitPlain p
   }
 }
 
+// In a sparse sample most literals hold in the same cases as many others, and so have the same
+// effect. Two of a kind are kept, since a socket may refuse one.
+std::vector<Literal> Neighbourhood::TellingLiterals() const {
+  std::unordered_map<std::uint64_t, int> seen;
+  std::vector<Literal> telling;
+  for (const Literal literal : literals_) {
+    Digest column;
+    for (std::size_t block = 0; block < score_.block_count(); ++block) {
+      column.Add(score_.Value(literal, block));
+    }
+    if (++seen[column.value()] <= 2) telling.push_back(literal);
+  }
+  return telling;
+}
+
 void Neighbourhood::ForEachHelpful(int max_cost,
                                    const std::function<int(const Move&, int cost)>& visit,
                                    const std::function<bool()>& enough) {
@@ -125,6 +141,7 @@ void Neighbourhood::ForEachHelpful(int max_cost,
     }
     return visit({make_edit(), fixed - broken, effect}, cost);
   };
+  const std::vector<Literal> literals = TellingLiterals();
   constexpr int kAnyGain = std::numeric_limits<int>::min();
   ForEachPlace(
       fixable,
@@ -137,7 +154,7 @@ void Neighbourhood::ForEachHelpful(int max_cost,
         const int cost = space.Cost(socket);
         if (cost > max_cost || !narrow()) return true;
         int least_gain = kAnyGain;
-        for (const Literal literal : literals_) {
+        for (const Literal literal : literals) {
           if (!space.Admits(socket, literal)) continue;
           least_gain = offer(literal, cost, least_gain, [&] { return socket.With(literal); });
         }

@@ -25,8 +25,9 @@ class Neighbourhood {
   Neighbourhood(const Sketch& sketch, const Scorecard& score, ConceptId id,
                 const Influence& influence);
 
-  // The edits of at most this cost that put something right, whatever they break. A visitor returns
-  // the least gain that it still cares for. `enough` is asked at each socket.
+  // The edits of at most this cost that put something right, whatever they break, less some that
+  // have the effect of another. A visitor returns the least gain that it still cares for. `enough`
+  // is asked at each socket.
   void ForEachHelpful(int max_cost, const std::function<int(const Move&, int cost)>& visit,
                       const std::function<bool()>& enough);
   // The edits after which no case is wrong, each with its node in the sketch. A visitor returns
@@ -47,6 +48,7 @@ class Neighbourhood {
 
   template <typename VisitPlain, typename VisitSocket>
   void ForEachPlace(std::span<const Word> of_interest, VisitPlain plain, VisitSocket open);
+  std::vector<Literal> TellingLiterals() const;
   void FindFlips(const Edit& edit, NodeId node);
   void FindReach(const Socket& socket, NodeId node);
   bool FitsWith(Literal literal) const;
