@@ -27,6 +27,7 @@ need_packages() {
   [[ ${#missing[@]} -gt 0 ]] || return 0
   echo "run: installing ${missing[*]}" >&2
   [[ $EUID -eq 0 ]] || sudo=(sudo)
+  [[ $EUID -eq 0 ]] || command -v sudo >/dev/null || fail "there is no sudo; install them as root"
   "${sudo[@]}" apt-get update -qq >&2
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install --yes -qq --no-install-recommends "${missing[@]}" >&2 </dev/null

@@ -1,8 +1,12 @@
 #include "client/cli/arguments.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
+#include <cctype>
 #include <charconv>
 #include <cstdio>
+#include <cstdlib>
 #include <limits>
 
 #include "client/io/text.h"
@@ -34,6 +38,24 @@ CLI::Validator WholeNumber(std::uint64_t least, std::uint64_t most = 1'000'000'0
     return "";
   };
   return {check, ""};
+}
+
+// Besides all those of `serve`.
+constexpr auto kFlagsWithVariables = std::to_array<std::string_view>(
+    {"author", "journal", "page", "plain-text", "server", "tls", "tls-ca", "token", "token-file"});
+
+// EMEND_TLS_CA stands in for --tls-ca. This is done for the chosen command alone, or CLI11 would
+// read the variables of the others too, over the flags that were given.
+void BindVariables(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    if (option->get_lnames().empty() || option == command.get_help_ptr()) continue;
+    const std::string& flag = option->get_lnames().front();
+    if (command.get_name() != "serve" && std::ranges::count(kFlagsWithVariables, flag) == 0)
+      continue;
+    std::string variable = "EMEND_";
+    for (const char c : flag) variable += c == '-' ? '_' : static_cast<char>(std::toupper(c));
+    option->envname(variable);
+  }
 }
 
 class Parser {
@@ -105,6 +127,7 @@ class Parser {
   CLI::App& Command(CLI::App& parent, const char* name, Verb verb, const char* purpose) {
     CLI::App& command = *parent.add_subcommand(name, purpose);
     command.callback([this, verb] { given_.verb = verb; });
+    command.preparse_callback([&command](std::size_t) { BindVariables(command); });
     command.footer("");
     return command;
   }
@@ -144,8 +167,7 @@ class Parser {
   }
 
   void Author(CLI::App& command) {
-    Text(command, "--author", "NAME", given_.author, "Kept with each fact")
-        ->envname("EMEND_AUTHOR");
+    Text(command, "--author", "NAME", given_.author, "Kept with each fact");
   }
 
   void Oracles(CLI::App& command) {
@@ -174,36 +196,27 @@ class Parser {
   void Journal(CLI::App& command, const char* group) {
     Text(command, "--journal", "PATH|URL|off", given_.journal,
          "A SQLite file or a postgresql:// URL; by default under $XDG_STATE_HOME/emend")
-        ->envname("EMEND_JOURNAL")
         ->group(group);
     Text(command, "--token-file", "FILE", given_.token_file, "Holds the access token")
-        ->envname("EMEND_TOKEN_FILE")
         ->group(group);
     Text(command, "--token", "TEXT", given_.token, "The token itself; other users can see flags")
-        ->envname("EMEND_TOKEN")
         ->group(group);
   }
 
   void Server(CLI::App& command) {
     constexpr char kGroup[] = "Where the session lives";
     Text(command, "--server", "HOST:PORT", given_.server, "Use this server, not a private one")
-        ->envname("EMEND_SERVER")
         ->group(kGroup);
     Journal(command, kGroup);
     Text(command, "--tls-ca", "FILE", given_.tls_ca_file, "Use TLS, and trust these certificates")
-        ->envname("EMEND_TLS_CA")
         ->group(kGroup);
-    command.add_flag("--tls", given_.tls, "Use TLS on loopback too")
-        ->envname("EMEND_TLS")
-        ->group(kGroup);
+    command.add_flag("--tls", given_.tls, "Use TLS on loopback too")->group(kGroup);
     command.add_flag("--plain-text", given_.plain_text, "Use no TLS, even beyond loopback")
-        ->envname("EMEND_PLAIN_TEXT")
         ->group(kGroup);
   }
 
   void Page(CLI::App& command) {
-    Text(command, "--page", "URL", given_.page, "Where browsers reach the page of --server")
-        ->envname("EMEND_PAGE");
+    Text(command, "--page", "URL", given_.page, "Where browsers reach the page of --server");
   }
 
   void SessionId(CLI::App& command) {
@@ -292,35 +305,25 @@ class Parser {
     CLI::App& serve = Command(app_, "serve", Verb::kServe, "Serve the API and the labelling page");
     ServerOptions& options = given_.serve;
     Text(serve, "--listen", "HOST:PORT", options.listen, "For gRPC; port 0 takes a free one")
-        ->envname("EMEND_LISTEN")
         ->capture_default_str();
     Text(serve, "--http", "HOST:PORT|off", options.http, "For the page, JSON calls and /metrics")
-        ->envname("EMEND_HTTP")
         ->capture_default_str();
     Journal(serve, "Options");
-    Text(serve, "--tls-cert", "FILE", options.tls_certificate_file, "For both ports, as PEM")
-        ->envname("EMEND_TLS_CERT");
-    Text(serve, "--tls-key", "FILE", options.tls_key_file, "Its key")->envname("EMEND_TLS_KEY");
-    serve.add_flag("--behind-proxy", options.behind_proxy, "A proxy ends TLS, so allow plain text")
-        ->envname("EMEND_BEHIND_PROXY");
+    Text(serve, "--tls-cert", "FILE", options.tls_certificate_file, "For both ports, as PEM");
+    Text(serve, "--tls-key", "FILE", options.tls_key_file, "Its key");
+    serve.add_flag("--behind-proxy", options.behind_proxy, "A proxy ends TLS, so allow plain text");
     serve.add_option("--allowed-host", options.allowed_hosts, "Names by which browsers come")
         ->type_name("NAME")
-        ->delimiter(',')
-        ->envname("EMEND_ALLOWED_HOST");
+        ->delimiter(',');
     Text(serve, "--log-level", "LEVEL", options.log_level, "debug, info, warning, error or off")
-        ->envname("EMEND_LOG_LEVEL")
         ->capture_default_str();
-    const auto limit = [&](const char* name, const char* variable, auto& value,
-                           const char* purpose) {
-      Number(serve, name, value, 1, purpose)
-          ->envname(variable)
-          ->capture_default_str()
-          ->group(kLimits);
+    const auto limit = [&](const char* name, auto& value, const char* purpose) {
+      Number(serve, name, value, 1, purpose)->capture_default_str()->group(kLimits);
     };
-    limit("--max-sessions", "EMEND_MAX_SESSIONS", options.limits.max_sessions, "In memory");
-    limit("--max-streams", "EMEND_MAX_STREAMS", options.limits.max_streams, "Open at once");
-    limit("--max-workers", "EMEND_MAX_WORKERS", options.limits.max_workers, "Learners at work");
-    limit("--idle-seconds", "EMEND_IDLE_SECONDS", idle_seconds_, "Until a session leaves memory");
+    limit("--max-sessions", options.limits.max_sessions, "In memory");
+    limit("--max-streams", options.limits.max_streams, "Open at once");
+    limit("--max-workers", options.limits.max_workers, "Learners at work");
+    limit("--idle-seconds", idle_seconds_, "Until a session leaves memory");
   }
 
   static constexpr char kWhoAnswers[] = "Who answers (by default you, at the terminal)";
@@ -334,6 +337,11 @@ class Parser {
 
 std::variant<Arguments, ExitStatus> ParseArguments(int argc, const char* const* argv) {
   return Parser().Parse(argc, argv);
+}
+
+bool ComesFrom(const char* variable, const std::string& value) {
+  const char* set = std::getenv(variable);
+  return set != nullptr && set == value;
 }
 
 }  // namespace emend::client

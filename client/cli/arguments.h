@@ -76,14 +76,15 @@ struct Arguments {
 
   ServerOptions serve;  // But for the journal and the token, which are above.
 
+  bool names_oracle() const { return !target.empty() || !oracle.empty() || web || ask; }
   // Nobody is asked.
-  bool fits_table() const {
-    return verb == Verb::kRevise && !examples.empty() && target.empty() && oracle.empty() && !web &&
-           !ask;
-  }
+  bool fits_table() const { return verb == Verb::kRevise && !examples.empty() && !names_oracle(); }
 };
 
 // Returns a status if there is nothing left to do: it has printed the help, or what is wrong.
 std::variant<Arguments, ExitStatus> ParseArguments(int argc, const char* const* argv);
+
+// Whether a setting has the value of its variable, so that a flag for it would add nothing.
+bool ComesFrom(const char* variable, const std::string& value);
 
 }  // namespace emend::client

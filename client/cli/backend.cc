@@ -1,18 +1,14 @@
 #include "client/cli/backend.h"
 
 #include <fmt/core.h>
-#include <pwd.h>
 #include <unistd.h>
 
 #include <charconv>
-#include <cstdlib>
 #include <functional>
 #include <utility>
 
 #include "client/io/errors.h"
 #include "client/io/files.h"
-#include "client/io/text.h"
-#include "client/io/wording.h"
 
 namespace emend::client {
 namespace {
@@ -71,9 +67,11 @@ ErrorOr<ConnectionOptions> RemoteOptions(const Arguments& arguments) {
   return options;
 }
 
-bool ComesFrom(const char* variable, const std::string& value) {
-  const char* set = std::getenv(variable);
-  return set != nullptr && set == value;
+// Only a new session is worth a new journal. Otherwise the path was mistyped.
+bool LacksJournal(const Arguments& arguments) {
+  const std::string& journal = arguments.journal;
+  const bool is_path = !journal.empty() && journal != "off" && !MayHoldPassword(journal);
+  return arguments.verb != Verb::kRevise && is_path && access(journal.c_str(), F_OK) != 0;
 }
 
 }  // namespace
@@ -84,6 +82,9 @@ ErrorOr<Backend> Backend::Open(const Arguments& arguments, const std::string& se
   Backend backend;
   ErrorOr<ConnectionOptions> options = ConnectionOptions();
   if (arguments.server.empty()) {
+    if (LacksJournal(arguments)) {
+      return BadInput("FILE_ERROR", fmt::format("there is no journal at {}", arguments.journal));
+    }
     // Without a page nobody else has any business here, other users of this machine included.
     options->token = arguments.web ? *token : NewSessionId();
     auto server = StartPrivate(arguments, options->token, session_id);
@@ -141,52 +142,8 @@ ErrorOr<std::string> TokenOf(const Arguments& arguments) {
   return token;
 }
 
-std::string AuthorOf(const Arguments& arguments) {
-  if (!arguments.author.empty()) return arguments.author;
-  if (!arguments.target.empty()) return "target";
-  if (!arguments.oracle.empty()) return "program";
-  const passwd* user = getpwuid(getuid());
-  return user == nullptr ? "terminal" : Printable(user->pw_name);
-}
-
-v1::Settings SettingsToGoOn(const Arguments& arguments, const v1::Session& session) {
-  v1::Settings settings = session.settings();
-  const int asked = Total(session.questions());
-  if (!arguments.algorithm.empty()) settings.set_algorithm(arguments.algorithm);
-  if (arguments.seed) settings.set_seed(*arguments.seed);
-  if (arguments.max_questions > 0) {
-    settings.set_max_questions(asked + arguments.max_questions);
-  } else if (asked >= settings.max_questions()) {
-    settings.set_max_questions(0);
-  }
-  return settings;
-}
-
-std::string ResumeLine(const Arguments& arguments, const std::string& session_id) {
-  std::string line = "emend resume " + ShellWord(session_id);
-  const auto add = [&](const char* flag, const std::string& value, const char* variable = "") {
-    if (value.empty() || ComesFrom(variable, value)) return;
-    line += fmt::format(" {} {}", flag, ShellWord(value));
-  };
-  add("--target", arguments.target);
-  if (!arguments.target.empty()) add("--format", arguments.format);
-  add("--oracle", arguments.oracle);
-  if (arguments.web) line += " --web";
-  add("--output", arguments.output);
-  add("--author", arguments.author, "EMEND_AUTHOR");
-  add("--server", arguments.server, "EMEND_SERVER");
-  // A URL may hold a password.
-  const bool is_url = arguments.journal.find("://") != std::string::npos;
-  const bool hidden = is_url && !ComesFrom("EMEND_JOURNAL", arguments.journal);
-  add("--journal", hidden ? "URL" : arguments.journal, "EMEND_JOURNAL");
-  if (!ComesFrom("EMEND_TOKEN", arguments.token) && !arguments.token.empty())
-    add("--token", "TOKEN");
-  add("--token-file", arguments.token_file, "EMEND_TOKEN_FILE");
-  add("--tls-ca", arguments.tls_ca_file, "EMEND_TLS_CA");
-  add("--page", arguments.page, "EMEND_PAGE");
-  if (arguments.tls) line += " --tls";
-  if (arguments.plain_text) line += " --plain-text";
-  return line;
+bool MayHoldPassword(const std::string& journal) {
+  return journal.find("://") != std::string::npos || journal.find("password=") != std::string::npos;
 }
 
 }  // namespace emend::client

@@ -33,14 +33,7 @@ bool KeepsSession(const Arguments& arguments);
 
 // From --token or --token-file. Empty if there is none.
 ErrorOr<std::string> TokenOf(const Arguments& arguments);
-// From --author, or else the login name.
-std::string AuthorOf(const Arguments& arguments);
-
-// The session's settings as the flags change them. --max-questions counts from here, and without it
-// a budget that has been used up is lifted.
-v1::Settings SettingsToGoOn(const Arguments& arguments, const v1::Session& session);
-
-// `emend resume ID` with the flags that it takes to go on as before, secrets left out.
-std::string ResumeLine(const Arguments& arguments, const std::string& session_id);
+// True of a database's URL, which therefore is no path and is never shown.
+bool MayHoldPassword(const std::string& journal);
 
 }  // namespace emend::client

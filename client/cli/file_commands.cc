@@ -9,25 +9,28 @@
 #include "client/cli/commands.h"
 #include "client/cli/formats.h"
 #include "client/cli/json_report.h"
+#include "client/cli/output.h"
 #include "client/io/errors.h"
 #include "client/io/files.h"
+#include "client/io/same_outputs.h"
 #include "client/io/text.h"
 #include "client/io/wording.h"
-#include "client/oracles/target_oracle.h"
 #include "engine/logic/compare.h"
 #include "engine/logic/partial.h"
 #include "engine/text/convert.h"
+#include "engine/text/slips.h"
 #include "engine/text/table_file.h"
 #include "proto/convert/evidence.h"
 
 namespace emend::client {
 namespace {
 
-ErrorOr<Document> ReadRules(const std::string& path, const std::string& format) {
+ErrorOr<Document> ReadRules(const std::string& path, const std::string& format, Console& console) {
   ErrorOr<TextFile> file = ReadFile(path, format);
   if (!file) return Pass(file);
   Expected<Document> document = ReadRulesOrContext(std::move(*file));
   if (!document) return Pass(document);
+  for (const std::string& slip : LikelySlips(*document)) console.err.Paragraph("Note: ", slip);
   return std::move(*document);
 }
 
@@ -122,7 +125,7 @@ void ShowDifference(Screen& screen, const Arguments& arguments, const Difference
 
 Outcome Check(const Arguments& arguments, Console& console) {
   console.err.ShowProgress("Checking " + arguments.examples);
-  const ErrorOr<Document> rules = ReadRules(arguments.file, arguments.format);
+  const ErrorOr<Document> rules = ReadRules(arguments.file, arguments.format, console);
   if (!rules) return Pass(rules);
   const ErrorOr<TextFile> file = ReadFile(arguments.examples);
   if (!file) return Pass(file);
@@ -156,6 +159,10 @@ Outcome Diff(const Arguments& arguments, Console& console) {
   }
   const Theory first = one->Over(vocabulary);
   const Theory second = other->Over(vocabulary);
+  if (!ShareACase(first, second)) {
+    return BadInput("NO_POSSIBLE_CASE",
+                    "the `assume` lines of the two files together allow no case");
+  }
   const Comparison comparison = CompareWhereBothApply(first, second);
   std::optional<Difference> difference;
   if (comparison.verdict != Comparison::Verdict::kEquivalent) {
@@ -183,12 +190,9 @@ Outcome Convert(const Arguments& arguments, Console& console) {
                     "name the format to write, with --to or with the extension of --output: "
                     "rules, dimacs, bnet or prolog");
   }
-  if (!arguments.output.empty()) {
-    const ErrorOr<void> writable = CheckWritable(arguments.output, {arguments.file});
-    if (!writable) return Pass(writable);
-  }
+  if (const ErrorOr<void> writable = CheckOutput(arguments); !writable) return Pass(writable);
   console.err.ShowProgress("Converting");
-  const ErrorOr<Document> rules = ReadRules(arguments.file, from);
+  const ErrorOr<Document> rules = ReadRules(arguments.file, from, console);
   if (!rules) return Pass(rules);
   const Expected<std::string> text = ConvertDocument(*rules, FormatWord({arguments.output, to}));
   if (!text) return Pass(text);

@@ -1,12 +1,13 @@
 #include "client/cli/formats.h"
 
 #include "engine/text/format.h"
+#include "engine/text/formats/context.h"
 
 namespace emend::client {
 
 std::string FormatNamedBy(const std::string& path) {
+  if (IsContext({.name = path})) return "cxt";
   const std::string word = FormatWord({.name = path});
-  if (word == "cxt" || word == "ctx") return "cxt";
   const Expected<const Format*> format = FormatOf({.format = word});
   return word.empty() || !format ? "" : std::string((*format)->name);
 }

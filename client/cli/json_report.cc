@@ -59,7 +59,7 @@ Json OfFact(const v1::Fact& fact) {
     json["label"] = OfLabel(fact.example().label());
   }
   json["author"] = fact.author();
-  json["time"] = TimeUtil::ToString(fact.time());
+  json["time"] = fact.has_time() ? Json(TimeUtil::ToString(fact.time())) : Json();
   json["confirmed"] = fact.confirmed();
   return json;
 }

@@ -25,11 +25,6 @@ std::vector<std::string> Strings(const Range& items) {
   return strings;
 }
 
-std::string Sentence(std::string text) {
-  if (!text.empty() && !text.ends_with('.') && !text.ends_with('?')) text += '.';
-  return text;
-}
-
 const v1::Fact* Find(const std::vector<v1::Fact>& facts, const std::string& id) {
   const auto found = std::ranges::find(facts, id, &v1::Fact::id);
   return found == facts.end() ? nullptr : &*found;
@@ -66,17 +61,24 @@ v1::Fact Focused(v1::Fact fact, const v1::Edit& edit, const SessionEditor& edito
   return fact;
 }
 
+// The author of a table's fact is its file and line.
+std::string Citation(const v1::Fact& fact) {
+  if (fact.source() != v1::FACT_SOURCE_TABLE) return fact.id();
+  return fmt::format("{} ({})", fact.id(), fact.author());
+}
+
 void ShowEdit(Screen& screen, const v1::Edit& edit, const std::vector<v1::Fact>& facts,
               const SessionEditor& editor) {
   screen.Paragraph("  ", EditInWords(edit));
   std::vector<std::string> others;
   for (int i = 0; i < edit.facts_size(); ++i) {
-    const v1::Fact* fact = i < kFactsQuotedForAnEdit ? Find(facts, edit.facts(i)) : nullptr;
-    if (fact == nullptr) {
-      others.push_back(edit.facts(i));
+    const v1::Fact* fact = Find(facts, edit.facts(i));
+    const std::string name = fact == nullptr ? edit.facts(i) : Citation(*fact);
+    if (fact == nullptr || i >= kFactsQuotedForAnEdit) {
+      others.push_back(name);
       continue;
     }
-    screen.Paragraph(fmt::format("    because of {}: ", fact->id()),
+    screen.Paragraph(fmt::format("    because of {}: ", name),
                      InWords(Focused(*fact, edit, editor), kNamesInAFact), Style::kFaint);
   }
   if (others.empty()) return;
@@ -98,7 +100,7 @@ std::string Headline(const v1::Session& session) {
 std::string_view BasisInWords(v1::Basis basis) {
   switch (basis) {
     case v1::BASIS_PROVED:
-      return "proved. The rules agree with the target on every case.";
+      return "proved. The rules agree with the target on every possible case.";
     case v1::BASIS_ACCEPTED:
       return "accepted. Whoever answered said that these rules are right.";
     case v1::BASIS_PROBED:
@@ -173,8 +175,8 @@ void ShowTrouble(Screen& screen, const v1::Session& session, const std::vector<v
 std::vector<std::string> CitedFacts(const v1::Session& session) {
   std::vector<std::string> ids = Strings(session.trouble().facts());
   for (const v1::Edit& edit : session.result().edits()) {
-    for (int i = 0; i < std::min(edit.facts_size(), kFactsQuotedForAnEdit); ++i) {
-      if (edit.facts(i).starts_with('f')) ids.push_back(edit.facts(i));
+    for (const std::string& id : edit.facts()) {
+      if (id.starts_with('f')) ids.push_back(id);
     }
   }
   return ids;

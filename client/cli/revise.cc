@@ -12,8 +12,10 @@
 #include "client/cli/backend.h"
 #include "client/cli/commands.h"
 #include "client/cli/formats.h"
+#include "client/cli/going_on.h"
 #include "client/cli/interrupts.h"
 #include "client/cli/json_report.h"
+#include "client/cli/output.h"
 #include "client/cli/report.h"
 #include "client/io/errors.h"
 #include "client/io/files.h"
@@ -70,6 +72,36 @@ class Narrator : public Oracle {
   std::atomic<bool>& begun_;
 };
 
+// Lets a new oracle try a session that is stuck for want of good answers from the last one.
+class Successor : public Oracle {
+ public:
+  Successor(Oracle& oracle, const SessionEditor& editor) : oracle_(oracle), editor_(editor) {}
+
+  ErrorOr<void> Begin(const v1::Session& session) override {
+    has_tried_ = session.setup().fit();
+    return oracle_.Begin(session);
+  }
+  ErrorOr<v1::Answer> Ask(const v1::Session& session) override {
+    has_tried_ = true;
+    return oracle_.Ask(session);
+  }
+  ErrorOr<void> Hear(const v1::Receipt& receipt) override { return oracle_.Hear(receipt); }
+  ErrorOr<bool> Unstick(const v1::Session& session) override {
+    const std::string& reason = session.trouble().reason();
+    if (std::exchange(has_tried_, true) || (reason != "NO_VERDICT" && reason != "CONTRADICTION")) {
+      return oracle_.Unstick(session);
+    }
+    return editor_.Restart(session.settings()).map([](const std::string& /*done*/) {
+      return true;
+    });
+  }
+
+ private:
+  Oracle& oracle_;
+  const SessionEditor& editor_;
+  bool has_tried_ = false;
+};
+
 class SessionRun {
  public:
   SessionRun(const Arguments& arguments, Console& console)
@@ -80,9 +112,12 @@ class SessionRun {
         interrupts_([this] { SayHowToResume(); }) {}
 
   ExitStatus Run() {
-    const ErrorOr<v1::Session> session =
+    ErrorOr<v1::Session> session =
         ReadInputs().and_then([this] { return Connect(); }).and_then([this] { return Proceed(); });
     console_.err.EndProgress();
+    if (session && session->has_result() && target_ != nullptr && target_->caveat()) {
+      session->mutable_result()->add_notes(*target_->caveat());
+    }
     if (session) return Conclude(*session);
     ExitStatus status = ExitStatus::kUnresolved;
     if (const int signal = interrupts_.signal()) {
@@ -110,10 +145,10 @@ class SessionRun {
       auto target = std::make_unique<TargetOracle>(arguments_.target, std::move(*theory),
                                                    interrupts_.token());
       *specification_.mutable_extra_inputs() = target->inputs();
-      if (!resuming_) target->SetInitialRules(FromProto(specification_.rules()));
+      target_ = target.get();
       oracle_ = std::move(target);
     }
-    return CheckOutput(arguments_.file);
+    return CheckOutput(arguments_);
   }
 
   ErrorOr<void> ReadSpecification(const std::string& format) {
@@ -121,6 +156,7 @@ class SessionRun {
     if (!rules) return Pass(rules);
     *specification_.mutable_rules() = ToProto(*rules);
     *specification_.mutable_settings() = SettingsToGoOn(arguments_, {});
+    ProtectInputs(arguments_, specification_);
     if (!arguments_.examples.empty()) {
       const ErrorOr<TextFile> table = ReadFile(arguments_.examples);
       if (!table) return Pass(table);
@@ -131,12 +167,6 @@ class SessionRun {
       specification_.mutable_fit()->set_folds(arguments_.folds);
     }
     return {};
-  }
-
-  ErrorOr<void> CheckOutput(const std::string& rules) const {
-    if (arguments_.output.empty()) return {};
-    return CheckWritable(arguments_.output,
-                         {rules, arguments_.target, arguments_.examples, arguments_.journal});
   }
 
   ErrorOr<void> Connect() {
@@ -158,13 +188,20 @@ class SessionRun {
 
   // Brings in what the flags change, and lifts a budget that has been used up.
   ErrorOr<void> Reopen() {
-    const ErrorOr<v1::Session> session = editor_->Get(v1::SESSION_VIEW_BASIC);
+    const ErrorOr<v1::Session> session = editor_->Get(v1::SESSION_VIEW_FULL);
     if (!session) return Pass(session);
-    if (const ErrorOr<void> writable = CheckOutput(session->title()); !writable) return writable;
+    if (const ErrorOr<void> writable = CheckOutput(arguments_, *session); !writable)
+      return writable;
+    if (session->setup().fit() && arguments_.names_oracle() && !arguments_.web) {
+      return BadInput(
+          "USAGE", fmt::format("this session fits a table and asks nobody; give that flag to "
+                               "`emend revise {} --examples {}` instead",
+                               ShellWord(session->title()), ShellWord(session->setup().table())));
+    }
     if (!arguments_.examples.empty()) {
       const ErrorOr<std::string> imported = editor_->Import(arguments_.examples);
       if (!imported) return Pass(imported);
-      console_.err.Line(*imported);
+      console_.err.Paragraph("", *imported);
     }
     const v1::Settings settings = SettingsToGoOn(arguments_, *session);
     const bool new_learner = settings.algorithm() != session->settings().algorithm() ||
@@ -187,8 +224,10 @@ class SessionRun {
                                console_.err.Complain(cause, "Waiting for the server: ");
                              }};
     Narrator narrator(*oracle_, console_.err, exists_);
-    return resuming_ ? Resume(backend_->connection(), id_, narrator, options)
-                     : Revise(backend_->connection(), std::move(specification_), narrator, options);
+    if (!resuming_)
+      return Revise(backend_->connection(), std::move(specification_), narrator, options);
+    Successor successor(narrator, *editor_);
+    return Resume(backend_->connection(), id_, successor, options);
   }
 
   ErrorOr<v1::Session> WatchThePage() {
@@ -196,8 +235,12 @@ class SessionRun {
       v1::CreateSessionRequest request;
       *request.mutable_specification() = std::move(specification_);
       request.set_session_id(id_);
+      request.set_view(v1::SESSION_VIEW_FULL);
       const auto created = backend_->connection().CreateSession(std::move(request));
       if (!created) return Pass(created);
+      for (const std::string& note : created->session().setup().notes()) {
+        console_.err.Paragraph("Note: ", Sentence(note));
+      }
     }
     exists_ = true;
     const ErrorOr<std::string> link = backend_->Link(id_);
@@ -315,6 +358,7 @@ class SessionRun {
   std::optional<Backend> backend_;
   std::optional<SessionEditor> editor_;
   std::unique_ptr<Oracle> oracle_;
+  const TargetOracle* target_ = nullptr;  // The oracle, if it is one.
 };
 
 }  // namespace

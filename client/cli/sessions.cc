@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "client/cli/backend.h"
 #include "client/cli/commands.h"
+#include "client/cli/going_on.h"
 #include "client/cli/json_report.h"
+#include "client/cli/output.h"
 #include "client/cli/report.h"
 #include "client/io/errors.h"
 #include "client/io/files.h"
@@ -29,7 +32,6 @@ class SessionCommands {
         console_(console) {}
 
   ErrorOr<void> Run() {
-    const Connection& connection = backend_.connection();
     switch (arguments_.verb) {
       case Verb::kList:
         return List();
@@ -52,13 +54,11 @@ class SessionCommands {
           return editor_.Restart(SettingsToGoOn(arguments_, session));
         }));
       case Verb::kCancel:
-        return Confirm(connection.CancelSession(Addressed<v1::CancelSessionRequest>()),
-                       "Cancelled. The facts are kept, and `emend sessions restart` goes on.");
+        return Confirm(editor_.Cancel());
       case Verb::kDelete:
-        return Confirm(connection.DeleteSession(Addressed<v1::DeleteSessionRequest>()), "Deleted.");
+        return Confirm(editor_.Delete());
       case Verb::kRevoke:
-        return Confirm(connection.RevokeLinks(Addressed<v1::RevokeLinksRequest>()),
-                       "Revoked all the links to this session.");
+        return Confirm(editor_.RevokeLinks());
       default:
         return backend_.Link(arguments_.session_id).map([&](const std::string& link) {
           console_.out.Line(link);
@@ -67,18 +67,8 @@ class SessionCommands {
   }
 
  private:
-  template <typename Request>
-  Request Addressed() const {
-    Request request;
-    request.set_session_id(arguments_.session_id);
-    return request;
-  }
-
-  template <typename Response>
-  ErrorOr<void> Confirm(const ErrorOr<Response>& response, std::string_view done) {
-    if (!response) return Pass(response);
-    console_.out.Line(done);
-    return {};
+  ErrorOr<void> Confirm(const ErrorOr<std::string>& done) {
+    return done.map([&](const std::string& sentence) { console_.out.Line(sentence); });
   }
 
   // Says what a change did, and what the session makes of it.
@@ -118,11 +108,14 @@ class SessionCommands {
     } else if (sessions.empty()) {
       console_.err.Line("There are no sessions. `emend revise FILE` starts one.");
     } else {
-      static constexpr char kRow[] = "{:<26}  {:<9}  {:<16}  {:>9}  {}";
-      console_.out.Line(fmt::format(kRow, "SESSION", "STATE", "UPDATED", "QUESTIONS", "FILE"),
-                        Style::kStrong);
+      std::size_t width = 0;
+      for (const v1::Session& session : sessions) width = std::max(width, session.id().size());
+      static constexpr char kRow[] = "{:<{}}  {:<9}  {:<16}  {:>9}  {}";
+      console_.out.Line(
+          fmt::format(kRow, "SESSION", width, "STATE", "UPDATED", "QUESTIONS", "FILE"),
+          Style::kStrong);
       for (const v1::Session& session : sessions) {
-        console_.out.Line(fmt::format(kRow, session.id(), NameOf(session.state()),
+        console_.out.Line(fmt::format(kRow, session.id(), width, NameOf(session.state()),
                                       InWords(session.update_time()), Total(session.questions()),
                                       session.title()));
       }
@@ -151,7 +144,7 @@ class SessionCommands {
                            Counted(session->edit_count(), "edit")));
     }
     out.Line();
-    ShowFacts(out, *facts);
+    ShowFacts(out, *facts, *session);
     if (ended) {
       out.Line();
       ShowReport(out, *session, editor_);
@@ -164,9 +157,9 @@ class SessionCommands {
     if (arguments_.output.empty()) {
       return editor_.ExportCsv().map([&](const std::string& csv) { console_.Emit(csv); });
     }
-    const auto session = editor_.Get(v1::SESSION_VIEW_BASIC);
+    const auto session = editor_.Get(v1::SESSION_VIEW_FULL);
     if (!session) return Pass(session);
-    return CheckWritable(arguments_.output, {session->title()})
+    return CheckOutput(arguments_, *session)
         .and_then([&] { return editor_.ExportCsv(); })
         .and_then([&](const std::string& csv) { return WriteFile(arguments_.output, csv); });
   }

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <optional>
 
 #include "client/io/descriptor.h"
 #include "client/io/errors.h"
@@ -25,16 +26,16 @@ tl::unexpected<v1::Error> Cannot(std::string_view verb, const std::string& path,
   return BadInput("FILE_ERROR", fmt::format("cannot {} {}: {}", verb, path, std::strerror(cause)));
 }
 
-// A device or a pipe, such as /dev/stdout, is written to and never replaced.
 bool IsStream(const std::string& path) {
   std::error_code ignored;
   return fs::is_other(path, ignored);
 }
 
-fs::path Destination(const std::string& path) {
-  std::error_code error;
-  const fs::path resolved = fs::weakly_canonical(path, error);
-  return error ? fs::path(path) : resolved;
+std::optional<int> OwnOutputAt(const std::string& path) {
+  std::error_code ignored;
+  if (fs::equivalent(path, "/dev/stdout", ignored)) return STDOUT_FILENO;
+  if (fs::equivalent(path, "/dev/stderr", ignored)) return STDERR_FILENO;
+  return std::nullopt;
 }
 
 fs::path DraftBeside(const fs::path& destination) {
@@ -80,29 +81,36 @@ ErrorOr<Theory> ReadTheory(const std::string& path, const std::string& format) {
   return std::move(*theory);
 }
 
+std::string RealPath(const std::string& path) {
+  std::error_code error;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : resolved.string();
+}
+
 ErrorOr<void> CheckWritable(const std::string& path, const std::vector<std::string>& inputs) {
   if (IsStream(path)) return {};
   std::error_code ignored;
   for (const std::string& input : inputs) {
-    if (!fs::equivalent(path, input, ignored)) continue;
+    if (!fs::equivalent(path, input, ignored) && RealPath(path) != RealPath(input)) continue;
     return BadInput("OUTPUT_IS_INPUT",
                     fmt::format("will not write over the input {}; choose another file", input));
   }
+  if (OwnOutputAt(path)) return {};
   if (fs::is_directory(path, ignored) || path.ends_with('/')) return Cannot("write", path, EISDIR);
   if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) return Cannot("write", path, errno);
-  const fs::path draft = DraftBeside(Destination(path));
+  const fs::path draft = DraftBeside(RealPath(path));
   if (!Create(draft)) return Cannot("write", path, errno);
   unlink(draft.c_str());
   return {};
 }
 
 ErrorOr<void> WriteFile(const std::string& path, std::string_view content) {
-  if (IsStream(path)) {
-    const Descriptor stream(open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  if (const std::optional<int> own = OwnOutputAt(path); own || IsStream(path)) {
+    const Descriptor stream(own ? dup(*own) : open(path.c_str(), O_WRONLY | O_CLOEXEC));
     if (!stream || !WriteAll(stream, content)) return Cannot("write", path, errno);
     return {};
   }
-  const fs::path destination = Destination(path);
+  const fs::path destination = RealPath(path);
   const fs::path draft = DraftBeside(destination);
   std::error_code ignored;
   fs::create_directories(destination.parent_path(), ignored);  // It may have gone since the check.

@@ -15,10 +15,14 @@ ErrorOr<TextFile> ReadFile(const std::string& path, const std::string& format = 
 // Rules in any format, or a formal context.
 ErrorOr<Theory> ReadTheory(const std::string& path, const std::string& format);
 
+// Absolute and with links followed. The file need not exist.
+std::string RealPath(const std::string& path);
+
 // Says now, not after the work, if WriteFile is bound to fail or would replace one of the inputs.
 ErrorOr<void> CheckWritable(const std::string& path, const std::vector<std::string>& inputs);
 
 // Whole or not at all. A file that exists keeps its permissions, and a symbolic link is followed.
+// A device, a pipe, or the file that stdout or stderr goes to is written to and never replaced.
 ErrorOr<void> WriteFile(const std::string& path, std::string_view content);
 
 }  // namespace emend::client

@@ -56,6 +56,11 @@ std::string Ends(std::string_view text, std::size_t bytes) {
                      text.substr(CharacterStart(text, text.size() - bytes / 2)));
 }
 
+std::string Sentence(std::string text) {
+  if (!text.empty() && !text.ends_with('.') && !text.ends_with('?')) text += '.';
+  return text;
+}
+
 std::string Counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -17,6 +17,8 @@ std::string Tail(std::string_view text, std::size_t bytes);
 // The same, leaving out the middle.
 std::string Ends(std::string_view text, std::size_t bytes);
 
+// With a full stop, if it lacks one.
+std::string Sentence(std::string text);
 // "1 edit", "2 edits".
 std::string Counted(std::size_t count, std::string_view noun);
 // "a, b and c", or past the limit "a, b and 7 more".

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
+#include <set>
 #include <utility>
 
 #include "client/io/text.h"
@@ -62,6 +63,14 @@ std::string AsWord(std::string_view name) {
     word += c;
   }
   return word + '"';
+}
+
+std::optional<v1::Truth> TruthIn(std::string_view word) {
+  const std::string lower = Lowercase(word);
+  if (lower == "y" || lower == "yes" || lower == "true" || lower == "1") return v1::TRUTH_TRUE;
+  if (lower == "n" || lower == "no" || lower == "false" || lower == "0") return v1::TRUTH_FALSE;
+  if (lower == "?" || lower == "unknown") return v1::TRUTH_UNSPECIFIED;
+  return std::nullopt;
 }
 
 std::vector<std::string> Holding(const v1::Case& input) {
@@ -169,17 +178,24 @@ void ShowFact(Screen& screen, const v1::Fact& fact, std::size_t at_most) {
   screen.Paragraph(fmt::format("  {:<4} ", fact.id()), InWords(fact, at_most) + note);
 }
 
-void ShowFacts(Screen& screen, const std::vector<v1::Fact>& facts) {
+void ShowFacts(Screen& screen, const std::vector<v1::Fact>& facts, const v1::Session& session) {
+  std::set<std::string_view> cited;
+  for (const v1::Edit& edit : session.result().edits()) {
+    cited.insert(edit.facts().begin(), edit.facts().end());
+  }
   std::size_t rows = 0;
   for (const v1::Fact& fact : facts) {
-    if (fact.source() == v1::FACT_SOURCE_TABLE) {
+    const bool answered = fact.confirmed() || fact.has_time();
+    if (fact.source() == v1::FACT_SOURCE_TABLE && !answered && !cited.contains(fact.id())) {
       ++rows;
     } else {
       ShowFact(screen, fact);
     }
   }
   if (facts.empty()) screen.Line("  No facts yet.");
-  if (rows > 0) screen.Line(fmt::format("  {} from the table.", Counted(rows, "fact")));
+  if (rows > 0)
+    screen.Line(fmt::format("  {} from the table.",
+                            Counted(rows, rows < facts.size() ? "more fact" : "fact")));
 }
 
 void ShowRule(Screen& screen, int line, bool holds, std::string_view text) {

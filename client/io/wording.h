@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@ namespace emend::client {
 
 // In double quotes if Words would not read it back as one.
 std::string AsWord(std::string_view name);
+// "y", "yes", "true" or "1" and their opposites, in any letter case; "?" is TRUTH_UNSPECIFIED.
+std::optional<v1::Truth> TruthIn(std::string_view word);
 // What holds in a case: "light", "colour=red".
 std::vector<std::string> Holding(const v1::Case& input);
 
@@ -41,8 +44,9 @@ std::string NameOf(v1::Entailment entailment);
 void ShowDiff(Screen& screen, const google::protobuf::RepeatedPtrField<v1::Hunk>& diff);
 // With its id, author and time.
 void ShowFact(Screen& screen, const v1::Fact& fact, std::size_t at_most = 12);
-// The same for all but the rows of a table, which are only counted.
-void ShowFacts(Screen& screen, const std::vector<v1::Fact>& facts);
+// The same for many. Rows of a table are only counted, unless somebody has answered for them or the
+// session's result cites them.
+void ShowFacts(Screen& screen, const std::vector<v1::Fact>& facts, const v1::Session& session);
 // A rule that decides a case. Line 0 stands for a new rule.
 void ShowRule(Screen& screen, int line, bool holds, std::string_view text);
 

@@ -38,13 +38,16 @@ class Run : private SessionStream::Listener {
     ErrorOr<v1::Session> session = Next();
     if (!session) return session;
     v1::Signature signature = session->signature();
+    v1::Setup setup = session->setup();
     if (auto begun = oracle_.Begin(*session); !begun) return tl::unexpected(begun.error());
     for (; session; session = Next()) {
       const ErrorOr<bool> goes_on = Handle(*session);
       if (!goes_on) return tl::unexpected(goes_on.error());
       if (!*goes_on) break;
     }
-    if (session) *session->mutable_signature() = std::move(signature);
+    if (!session) return session;
+    *session->mutable_signature() = std::move(signature);
+    *session->mutable_setup() = std::move(setup);
     return session;
   }
 
@@ -154,9 +157,10 @@ class Run : private SessionStream::Listener {
 
   void OnSession(v1::Session session) override {
     Post([&] {
-      // Only the first has the signature, and it may be overtaken before it is read.
+      // Only the first has these, and it may be overtaken before it is read.
       if (latest_ && !session.has_signature()) {
         session.set_allocated_signature(latest_->release_signature());
+        session.set_allocated_setup(latest_->release_setup());
       }
       latest_ = std::move(session);
     });

@@ -147,11 +147,11 @@ ErrorOr<void> CaseView::Set(Values& values, std::string word) const {
   const v1::Input& input = signature_.inputs(*position);
   const std::string value = word.substr(std::min(word.size(), input.name().size() + 1));
   if (!IsAttribute(input)) {
-    const std::string truth = value.empty() ? kYes : Lowercase(value);
-    if (truth != kYes && truth != kNo) {
+    const std::optional<v1::Truth> truth = TruthIn(value.empty() ? kYes : value);
+    if (!truth || truth == v1::TRUTH_UNSPECIFIED) {
       return BadInput("UNKNOWN_NAME", fmt::format("{} is yes or no", input.name()));
     }
-    values[*position] = (truth == kYes) != negated ? kYes : kNo;
+    values[*position] = (truth == v1::TRUTH_TRUE) != negated ? kYes : kNo;
   } else if (negated && (value.empty() || value == values[*position])) {
     values[*position] = kNoValue;
   } else if (std::ranges::find(input.values(), value) == input.values().end()) {
@@ -196,6 +196,9 @@ ErrorOr<v1::Clause> CaseView::ReadClause(std::string_view line) const {
     if (word != "true" || InputOf(word)) clause.add_body(word);
   }
   if (head[0] != "false" || InputOf(head[0])) clause.set_head(head[0]);
+  std::vector<std::string> names(clause.body().begin(), clause.body().end());
+  if (clause.has_head()) names.push_back(clause.head());
+  if (const ErrorOr<v1::Case> known = ReadCase(names); !known) return Pass(known);
   return clause;
 }
 

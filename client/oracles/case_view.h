@@ -19,6 +19,8 @@ class CaseView {
 
   const v1::Signature& signature() const { return signature_; }
   bool has_case() const { return latest_.has_value(); }
+  // Whether a word names an input, or gives it a value.
+  bool Knows(const std::string& word) const { return InputOf(word).has_value(); }
 
   // First what differs from the previous case and the key inputs, then the rest in a few lines.
   void Show(Screen& screen, const v1::Case& input, const std::vector<std::string>& key_inputs);

@@ -52,14 +52,6 @@ ErrorOr<v1::Derivation> AmendedDerivation(std::span<const std::string> words) {
 
 }  // namespace
 
-std::optional<v1::Truth> TruthIn(std::string_view word) {
-  const std::string lower = Lowercase(word);
-  if (lower == "y" || lower == "yes" || lower == "true" || lower == "1") return v1::TRUTH_TRUE;
-  if (lower == "n" || lower == "no" || lower == "false" || lower == "0") return v1::TRUTH_FALSE;
-  if (lower == "?" || lower == "unknown") return v1::TRUTH_UNSPECIFIED;
-  return std::nullopt;
-}
-
 SessionEditor::SessionEditor(Connection connection, std::string session_id, std::string author)
     : connection_(std::move(connection)), id_(std::move(session_id)), author_(std::move(author)) {}
 
@@ -159,7 +151,10 @@ ErrorOr<std::string> SessionEditor::Import(const std::string& path) const {
   request.set_author(author_);
   const auto response = connection_.AddFacts(request);
   if (!response) return Pass(response);
-  return fmt::format("Imported {} from {}.", Counted(response->added(), "new fact"), path);
+  std::string done =
+      fmt::format("Imported {} from {}.", Counted(response->added(), "new fact"), path);
+  for (const std::string& note : response->notes()) done += " Note: " + Sentence(note);
+  return done;
 }
 
 ErrorOr<std::string> SessionEditor::Restart(const v1::Settings& settings) const {
@@ -170,6 +165,24 @@ ErrorOr<std::string> SessionEditor::Restart(const v1::Settings& settings) const 
   return fmt::format("Restarted with {}, keeping {}.",
                      settings.algorithm().empty() ? "auto" : settings.algorithm(),
                      Counted(response->session().fact_count(), "fact"));
+}
+
+ErrorOr<std::string> SessionEditor::Cancel() const {
+  const auto response = connection_.CancelSession(Addressed<v1::CancelSessionRequest>());
+  if (!response) return Pass(response);
+  return "Cancelled. The facts are kept, and `emend sessions restart` goes on.";
+}
+
+ErrorOr<std::string> SessionEditor::Delete() const {
+  const auto response = connection_.DeleteSession(Addressed<v1::DeleteSessionRequest>());
+  if (!response) return Pass(response);
+  return "Deleted.";
+}
+
+ErrorOr<std::string> SessionEditor::RevokeLinks() const {
+  const auto response = connection_.RevokeLinks(Addressed<v1::RevokeLinksRequest>());
+  if (!response) return Pass(response);
+  return "Revoked all the links to this session.";
 }
 
 }  // namespace emend::client

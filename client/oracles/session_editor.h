@@ -1,18 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "emend/connection.h"
 
 namespace emend::client {
-
-// "y", "yes", "true" or "1" and their opposites, in any letter case; "?" is TRUTH_UNSPECIFIED.
-std::optional<v1::Truth> TruthIn(std::string_view word);
 
 // Looks at a session and corrects it, for `emend sessions` and the terminal's prompt alike. Each
 // change returns a sentence on what it did.
@@ -36,6 +31,9 @@ class SessionEditor {
   ErrorOr<std::string> Retract(std::span<const std::string> fact_ids) const;
   ErrorOr<std::string> Import(const std::string& path) const;
   ErrorOr<std::string> Restart(const v1::Settings& settings) const;
+  ErrorOr<std::string> Cancel() const;
+  ErrorOr<std::string> Delete() const;
+  ErrorOr<std::string> RevokeLinks() const;
 
  private:
   template <typename Request>

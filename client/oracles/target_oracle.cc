@@ -2,14 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <iterator>
 #include <memory>
+#include <set>
 #include <utility>
 
 #include "client/io/errors.h"
+#include "client/io/same_outputs.h"
 #include "client/io/text.h"
-#include "engine/logic/compare.h"
 #include "engine/text/document.h"
 #include "proto/convert/evidence.h"
 #include "proto/convert/session.h"
@@ -25,26 +24,18 @@ std::vector<std::string> AtomsMissingFrom(const Vocabulary& known, const Vocabul
   return missing;
 }
 
-}  // namespace
-
-ErrorOr<void> RequireSameOutputs(const std::string& first, std::vector<std::string> first_outputs,
-                                 const std::string& second,
-                                 std::vector<std::string> second_outputs) {
-  std::ranges::sort(first_outputs);
-  std::ranges::sort(second_outputs);
-  std::vector<std::string> differences;
-  const auto note = [&](const std::string& file, const auto& own, const auto& other) {
-    std::vector<std::string> extra;
-    std::ranges::set_difference(own, other, std::back_inserter(extra));
-    if (!extra.empty()) differences.push_back(fmt::format("only {} has {}", file, Listed(extra)));
-  };
-  note(first, first_outputs, second_outputs);
-  note(second, second_outputs, first_outputs);
-  if (differences.empty()) return {};
-  return BadInput("OUTPUTS_DIFFER",
-                  fmt::format("the outputs differ: {}. An `outputs` line says which names count",
-                              Joined(differences, ", and ")));
+// Rules from the server, in the terms of the right ones.
+Expected<Theory> ReadLike(const Theory& right, const std::string& rules) {
+  const Expected<Document> document = Document::Read({"the session's rules", "rules", rules});
+  if (!document) return Fail(document.error());
+  const std::optional<Theory> theory = document->theory().WithOutputs(right.OutputNames());
+  if (!theory || !AtomsMissingFrom(right.vocabulary(), theory->vocabulary()).empty()) {
+    return Fail(Code::kInternal, "BAD_QUESTION", "the server sent rules with other names");
+  }
+  return theory->Over(right.shared_vocabulary());
 }
+
+}  // namespace
 
 TargetOracle::TargetOracle(std::string name, Theory theory, std::stop_token stop)
     : name_(std::move(name)), target_(std::move(theory)), stop_(std::move(stop)) {}
@@ -70,7 +61,21 @@ ErrorOr<void> TargetOracle::Begin(const v1::Session& session) {
                                 "with this target",
                                 name_, Listed(missing)));
   }
-  target_ = Target(theory->Over(std::make_shared<Vocabulary>(std::move(*vocabulary))));
+  std::vector<std::string> others = target_.theory().OutputNames();
+  const std::set<std::string> compared(outputs.begin(), outputs.end());
+  std::erase_if(others, [&](const std::string& name) { return compared.contains(name); });
+  if (!others.empty()) {
+    caveat_ = fmt::format("only the outputs of {} were compared, and {} also has {}",
+                          session.title(), name_, Listed(others));
+  }
+  Theory right = theory->Over(std::make_shared<Vocabulary>(std::move(*vocabulary)));
+  std::optional<Theory> bounds;
+  if (!session.setup().bounds().empty()) {
+    Expected<Theory> initial = ReadLike(right, session.setup().bounds());
+    if (!initial) return Pass(initial);
+    bounds = std::move(*initial);
+  }
+  target_ = Target(std::move(right), std::move(bounds));
   return {};
 }
 
@@ -95,20 +100,9 @@ Expected<v1::Answer> TargetOracle::Classify(const v1::MembershipQuestion& questi
   return answer;
 }
 
-Expected<Theory> TargetOracle::Read(const TextFile& rules) const {
-  const Expected<Document> document = Document::Read(rules);
-  if (!document) return Fail(document.error());
-  const Theory& right = target_.theory();
-  const std::optional<Theory> theory = document->theory().WithOutputs(right.OutputNames());
-  if (!theory || !AtomsMissingFrom(right.vocabulary(), theory->vocabulary()).empty()) {
-    return Fail(Code::kInternal, "BAD_QUESTION", "the server proposed rules with other names");
-  }
-  return theory->Over(right.shared_vocabulary());
-}
-
 Expected<v1::Answer> TargetOracle::Judge(const v1::EquivalenceQuestion& question) {
   const Theory& right = target_.theory();
-  const Expected<Theory> hypothesis = Read({"the proposed rules", "rules", question.theory()});
+  const Expected<Theory> hypothesis = ReadLike(right, question.theory());
   if (!hypothesis) return Fail(hypothesis.error());
   v1::Answer answer = Accepted(/*proved=*/true);
   if (question.wants_clause()) {
@@ -119,16 +113,8 @@ Expected<v1::Answer> TargetOracle::Judge(const v1::EquivalenceQuestion& question
     }
     return answer;
   }
-  if (initial_rules_ && !bounds_ && hypothesis->Find(Role::kAssumptions)) {
-    Expected<Theory> initial = Read(*initial_rules_);
-    if (!initial) return Fail(initial.error());
-    bounds_ = std::move(*initial);
-  }
-  const Comparison comparison =
-      CompareWithin(bounds_ ? *bounds_ : *hypothesis, *hypothesis, right, stop_);
-  if (comparison.verdict == Comparison::Verdict::kDifferent) {
-    *answer.mutable_counterexample() =
-        ToProto(Example{comparison.witness, target_.Classify(comparison.witness)}, right);
+  if (const std::optional<Example> example = target_.Counterexample(*hypothesis, stop_)) {
+    *answer.mutable_counterexample() = ToProto(*example, right);
   }
   return answer;
 }

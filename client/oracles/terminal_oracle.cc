@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <filesystem>
 #include <set>
 #include <tuple>
@@ -21,19 +22,33 @@ namespace {
 constexpr char kSessionChanged[] = "SESSION_CHANGED";
 constexpr std::size_t kFewOutputs = 3;
 
-constexpr std::array kHelp = {
-    "  y, n, ?              yes, no, don't know",
-    "  skip                 don't know this output, nor the others of this case",
-    "  case [PART]          the whole case, or the inputs with PART in their names",
-    "  undo                 take back the latest answer",
-    "  history              the facts so far, with their ids",
-    "  amend FACT VALUE     change one: amend f3 no, amend f3 OUTPUT=yes, amend f3 unknown",
-    "  retract FACT...      forget some",
-    "  import FILE          add the rows of a table as facts",
-    "  export FILE          save the facts as a table",
-    "  restart [ALGORITHM]  run a learner anew on the same facts",
-    "  quit                 stop for now",
+struct Help {
+  std::string_view command;
+  std::string_view arguments;
+  std::string_view purpose;
 };
+
+constexpr auto kHelp = std::to_array<Help>({
+    {"y, n, ?", "", "yes, no, don't know"},
+    {"skip", "", "don't know this output, nor the others of this case"},
+    {"case", "[PART]", "the whole case, or the inputs with PART in their names"},
+    {"undo", "", "take back the latest answer"},
+    {"history", "", "the facts so far, with their ids"},
+    {"amend", "FACT VALUE", "change one: amend f3 no, amend f3 OUTPUT=yes, amend f3 unknown"},
+    {"retract", "FACT...", "forget some"},
+    {"import", "FILE", "add the rows of a table as facts"},
+    {"export", "FILE", "save the facts as a table"},
+    {"restart", "[ALGORITHM]", "run a learner anew on the same facts"},
+    {"quit", "", "stop for now"},
+});
+
+std::string Usage(const Help& help) { return fmt::format("{} {}", help.command, help.arguments); }
+
+// No shell has seen what is typed at a prompt.
+std::string WithHome(const std::string& path) {
+  const char* home = std::getenv("HOME");
+  return home != nullptr && path.starts_with("~/") ? home + path.substr(1) : path;
+}
 
 std::string AboutOutput(const std::string& output) {
   return output == "valid" ? "Is this case valid?"
@@ -51,6 +66,7 @@ TerminalOracle::TerminalOracle(SessionEditor editor, int input_fd, Screen& scree
 
 ErrorOr<void> TerminalOracle::Begin(const v1::Session& session) {
   cases_ = CaseView(session.signature());
+  notes_.assign(session.setup().notes().begin(), session.setup().notes().end());
   return {};
 }
 
@@ -61,6 +77,7 @@ ErrorOr<v1::Answer> TerminalOracle::Ask(const v1::Session& session) {
     screen_.Paragraph("", fmt::format("Revising {} in session {}. Type `help` to see what you can "
                                       "do besides answering.",
                                       session.title(), session.id()));
+    for (const std::string& note : notes_) screen_.Paragraph("Note: ", Sentence(note));
   }
   const v1::Question& question = session.question();
   screen_.Line();
@@ -138,7 +155,9 @@ ErrorOr<v1::Answer> TerminalOracle::Judge(const v1::EquivalenceQuestion& questio
     if (!word) return Pass(word);
     const std::optional<v1::Truth> truth = TruthIn(*word);
     if (truth == v1::TRUTH_TRUE || *word == "accept") return Accepted();
-    if (truth == v1::TRUTH_UNSPECIFIED || *word == "t" || *word == "test") return DontKnow();
+    if (truth == v1::TRUTH_UNSPECIFIED || *word == "t" || *word == "test" || *word == "skip") {
+      return DontKnow();
+    }
     if (!truth) {
       screen_.Line("Type y, n, t or help.");
       continue;
@@ -155,7 +174,7 @@ ErrorOr<std::optional<v1::Answer>> TerminalOracle::AskForCase() {
                       "attribute), or `none`. {}`?` lists the inputs, and Enter goes back.",
                       cases_.has_case() ? "`+ NAME !NAME` changes the last case shown. " : ""));
   for (;;) {
-    const ErrorOr<std::string> line = ReadLine("Case:");
+    const ErrorOr<std::string> line = ReadInputs("Case:");
     if (!line) return Pass(line);
     const std::vector<std::string> words = Words(*line);
     if (words.empty()) return std::nullopt;
@@ -214,7 +233,9 @@ ErrorOr<v1::Label> TerminalOracle::AskWhatIsWrong(const v1::Evaluation& evaluati
     return wrong;
   }
   for (;;) {
-    const ErrorOr<std::string> line = ReadLine("Name the outputs that are wrong:");
+    const ErrorOr<std::string> line =
+        ReadEntry("Name the outputs that are wrong:",
+                  [&](const std::string& word) { return said.contains(word); });
     if (!line) return Pass(line);
     const std::vector<std::string> names = Words(*line);
     const auto unknown =
@@ -236,7 +257,7 @@ ErrorOr<std::optional<v1::Answer>> TerminalOracle::AskForClause() {
                     "Give a rule that should follow and does not, or that follows and should not, "
                     "as `a & b -> c` or `a & b -> false`. Enter goes back.");
   for (;;) {
-    const ErrorOr<std::string> line = ReadLine("Rule:");
+    const ErrorOr<std::string> line = ReadInputs("Rule:");
     if (!line) return Pass(line);
     if (Words(*line).empty()) return std::nullopt;
     const ErrorOr<v1::Clause> clause = cases_.ReadClause(*line);
@@ -266,7 +287,7 @@ ErrorOr<v1::Answer> TerminalOracle::Derive(const v1::Clause& clause, bool wants_
   }
   derivation.set_entailment(v1::ENTAILMENT_IMPLIED);
   while (wants_hint && !derivation.has_hint()) {
-    const ErrorOr<std::string> line = ReadLine("Name one step between, or ? if you cannot:");
+    const ErrorOr<std::string> line = ReadInputs("Name one step between, or ? if you cannot:");
     if (!line) return Pass(line);
     const std::vector<std::string> words = Words(*line);
     if (words.size() != 1) continue;
@@ -283,23 +304,35 @@ ErrorOr<std::string> TerminalOracle::ReadLine(std::string_view prompt) {
   std::optional<std::string> line = lines_.Read();
   if (!line || !echoes_) screen_.Line(line.value_or(""));
   if (line) return Printable(*line);  // The API takes only UTF-8.
-  if (lines_.gap() == LineReader::Gap::kStopped) return Failure(kStopped, "stopped");
+  // At a terminal, the end of the input is somebody's Ctrl-D.
+  if (echoes_ || lines_.gap() == LineReader::Gap::kStopped) return Failure(kStopped, "stopped");
   return Failure("ORACLE_FAILED",
-                 echoes_ ? "the input ended"
-                         : "the input ended, so nobody is there to answer; use a terminal, or "
-                           "--target, --oracle, --examples or --web");
+                 "the input ended, so nobody is there to answer; use a terminal, or "
+                 "--target, --oracle, --examples or --web");
+}
+
+ErrorOr<std::string> TerminalOracle::ReadEntry(
+    std::string_view prompt, const std::function<bool(const std::string&)>& is_name) {
+  for (;;) {
+    ErrorOr<std::string> line = ReadLine(prompt);
+    if (!line) return line;
+    const std::vector<std::string> words = Words(*line);
+    if (words.empty() || is_name(words[0])) return line;
+    const ErrorOr<bool> obeyed = Obey(words);
+    if (!obeyed) return Pass(obeyed);
+    if (!*obeyed) return line;
+  }
+}
+
+ErrorOr<std::string> TerminalOracle::ReadInputs(std::string_view prompt) {
+  return ReadEntry(prompt, [&](const std::string& word) { return cases_.Knows(word); });
 }
 
 ErrorOr<std::string> TerminalOracle::Choose(std::string_view prompt) {
-  for (;;) {
-    const ErrorOr<std::string> line = ReadLine(prompt);
-    if (!line) return Pass(line);
-    const std::vector<std::string> words = Words(*line);
-    if (words.empty()) return "";
-    const ErrorOr<bool> obeyed = Obey(words);
-    if (!obeyed) return Pass(obeyed);
-    if (!*obeyed) return Lowercase(words[0] == "test" ? words[0] : Joined(words, " "));
-  }
+  const auto line = ReadEntry(prompt, [](const std::string& /*word*/) { return false; });
+  if (!line) return Pass(line);
+  const std::string choice = Lowercase(Joined(Words(*line), " "));
+  return choice.starts_with("test ") ? "test" : choice;
 }
 
 ErrorOr<v1::Truth> TerminalOracle::AskTruth(std::string_view question) {
@@ -320,13 +353,15 @@ ErrorOr<bool> TerminalOracle::Obey(std::span<const std::string> words) {
   if (command == "q" || command == "quit" || command == "exit") {
     return Failure(kStopped, "stopped");
   } else if (command == "h" || command == "help") {
-    for (const char* line : kHelp) screen_.Line(line);
+    for (const Help& help : kHelp) {
+      screen_.Line(fmt::format("  {:<21}{}", Usage(help), help.purpose));
+    }
   } else if (command == "case") {
     cases_.ShowLatest(screen_, arguments.empty() ? "" : arguments[0]);
   } else if (command == "history") {
-    done = editor_.Facts().map([&](const auto& facts) { ShowFacts(screen_, facts); });
+    done = editor_.Facts().map([&](const auto& facts) { ShowFacts(screen_, facts, *session_); });
   } else if (command == "export" && arguments.size() == 1) {
-    done = Export(arguments[0]);
+    done = Export(WithHome(arguments[0]));
   } else if (const auto change = Change(command, arguments)) {
     if (*change) screen_.Paragraph("", **change);
     if (!*change) screen_.Complain(change->error());
@@ -347,17 +382,16 @@ std::optional<ErrorOr<std::string>> TerminalOracle::Change(const std::string& co
     return editor_.Amend(arguments[0], arguments.subspan(1));
   }
   if (command == "retract" && !arguments.empty()) return editor_.Retract(arguments);
-  if (command == "import" && arguments.size() == 1) return editor_.Import(arguments[0]);
+  if (command == "import" && arguments.size() == 1) return editor_.Import(WithHome(arguments[0]));
   if (command == "restart" && arguments.size() <= 1) {
     v1::Settings settings = session_->settings();
     if (!arguments.empty()) settings.set_algorithm(arguments[0]);
     return editor_.Restart(settings);
   }
-  for (const std::string_view line : kHelp) {
-    if (command == "skip" || !line.starts_with("  " + command + " ")) continue;
-    return BadInput("USAGE", std::string(line));
-  }
-  return std::nullopt;
+  const auto help = std::ranges::find(kHelp, command, &Help::command);
+  if (help == kHelp.end() || help->arguments.empty()) return std::nullopt;
+  return BadInput("USAGE",
+                  fmt::format("write {}; a name with spaces goes in double quotes", Usage(*help)));
 }
 
 ErrorOr<void> TerminalOracle::Export(const std::string& path) {

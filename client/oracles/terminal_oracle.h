@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <stop_token>
@@ -14,8 +15,7 @@
 
 namespace emend::client {
 
-// Asks the person at the terminal. Where it waits for yes or no, it also takes commands that
-// correct the session.
+// Asks the person at the terminal. Every prompt also takes commands that correct the session.
 class TerminalOracle : public Oracle {
  public:
   TerminalOracle(SessionEditor editor, int input_fd, Screen& screen, std::stop_token stop = {});
@@ -35,8 +35,12 @@ class TerminalOracle : public Oracle {
   ErrorOr<v1::Label> AskWhatIsWrong(const v1::Evaluation& evaluation);
 
   ErrorOr<std::string> ReadLine(std::string_view prompt);
-  // The first word of a line that is no command. If a command changes the session, this fails with
-  // a reason that only this class sees.
+  // The next line that is no command. A first word that `is_name` is never one. If a command
+  // changes the session, this fails with a reason that only this class sees.
+  ErrorOr<std::string> ReadEntry(std::string_view prompt,
+                                 const std::function<bool(const std::string&)>& is_name);
+  // The same where inputs are typed, and where a choice is, which it gives in lower case.
+  ErrorOr<std::string> ReadInputs(std::string_view prompt);
   ErrorOr<std::string> Choose(std::string_view prompt);
   ErrorOr<v1::Truth> AskTruth(std::string_view question);
   // False if the words are no command.
@@ -50,6 +54,7 @@ class TerminalOracle : public Oracle {
   bool echoes_;  // A terminal shows what is typed; for a pipe we do.
   Screen& screen_;
   CaseView cases_;
+  std::vector<std::string> notes_;        // For the greeting.
   const v1::Session* session_ = nullptr;  // During Ask and Unstick.
   bool amid_label_ = false;               // Some outputs of this question have been answered.
   bool skipping_ = false;                 // The others are to be left.

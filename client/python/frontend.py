@@ -12,7 +12,7 @@ from pathlib import Path
 
 import grpc
 
-from emend.v1 import evidence_pb2, service_pb2, service_pb2_grpc, session_pb2
+from emend.v1 import error_pb2, evidence_pb2, service_pb2, service_pb2_grpc, session_pb2
 from emend.v1.question_pb2 import Acceptance, Answer, DontKnow, Question
 from emend.v1.result_pb2 import Hunk
 from emend.v1.service_pb2 import ReviseRequest
@@ -97,10 +97,21 @@ def ask_a_person(question: Question) -> Answer:
     elif question.HasField("equivalence"):
         for hunk in question.equivalence.diff:
             show_hunk(hunk)
-        if ask("Are the rules right now?"):
+        rules = "with these edits" if question.equivalence.diff else "as they stand"
+        if ask(f"Are the rules right {rules}? If not, you will be asked about cases."):
             return Answer(accept=Acceptance())
     # To an equivalence question, this asks to be tested on generated cases.
     return Answer(dont_know=DontKnow())
+
+
+def explain(failure: grpc.RpcError) -> str:
+    """The server's message, after the place in the file if there is one."""
+    trailer = dict(failure.trailing_metadata() or ()).get("grpc-status-details-bin", b"")
+    for detail in error_pb2.StatusDetails.FromString(trailer).details:
+        place = error_pb2.Error.FromString(detail.value).position
+        if place.line:
+            return f"{place.file}:{place.line}: {failure.details()}"
+    return str(failure.details())
 
 
 def main() -> int:
@@ -116,7 +127,7 @@ def main() -> int:
         with grpc.insecure_channel(arguments.server, options) as channel:
             session = revise(channel, opening, ask_a_person, getpass.getuser())
     except grpc.RpcError as error:
-        sys.exit(error.details())
+        sys.exit(explain(error))
     except (OSError, Refused) as error:
         sys.exit(str(error))
     except (EOFError, KeyboardInterrupt):

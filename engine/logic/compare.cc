@@ -58,4 +58,14 @@ Comparison CompareWhereBothApply(const Theory& first, const Theory& second) {
   return CompareOn(cases, first, second, {}, Solver::kNoLimit);
 }
 
+bool ShareACase(const Theory& first, const Theory& second) {
+  constexpr int kMaxConflicts = 10'000;
+  if (!first.Find(Role::kAssumptions) && !second.Find(Role::kAssumptions)) return true;
+  CaseCircuit cases(first);
+  cases.Assume(second);
+  Solver solver(cases.circuit());
+  solver.Require(cases.possible());
+  return solver.Solve({}, kMaxConflicts) != Satisfiable::kNo;
+}
+
 }  // namespace emend

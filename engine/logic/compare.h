@@ -24,5 +24,7 @@ Comparison CompareWithin(const Theory& bounds, const Theory& first, const Theory
                          std::stop_token stop = {}, int max_conflicts = Solver::kNoLimit);
 // The same on the cases that both allow.
 Comparison CompareWhereBothApply(const Theory& first, const Theory& second);
+// False if their assumptions are shown to leave no case, on which any theories would agree.
+bool ShareACase(const Theory& first, const Theory& second);
 
 }  // namespace emend

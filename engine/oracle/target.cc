@@ -22,8 +22,9 @@ Expected<HornView> RequireHorn(const Theory& theory, std::string_view which) {
                           which, view.error()));
 }
 
-// The lanes that the hypothesis allows and labels otherwise than the target.
-Word Disagreements(const Theory& hypothesis, const Theory& target, std::span<const Word> atoms) {
+// The lanes that the bounds allow and the hypothesis labels otherwise than the target.
+Word Disagreements(const Theory& bounds, const Theory& hypothesis, const Theory& target,
+                   std::span<const Word> atoms) {
   const Values guessed = EvaluateBlock(hypothesis, atoms);
   const Values actual = EvaluateBlock(target, atoms);
   std::map<std::string_view, Word> by_name;
@@ -34,19 +35,21 @@ Word Disagreements(const Theory& hypothesis, const Theory& target, std::span<con
   for (const ConceptId id : hypothesis.outputs()) {
     lanes |= guessed.concepts[id] ^ by_name[hypothesis.concepts()[id].name];
   }
-  const auto assumptions = hypothesis.Find(Role::kAssumptions);
-  return assumptions ? lanes & guessed.concepts[*assumptions] : lanes;
+  const auto assumptions = bounds.Find(Role::kAssumptions);
+  return assumptions ? lanes & EvaluateBlock(bounds, atoms).concepts[*assumptions] : lanes;
 }
 
 }  // namespace
 
-Target::Target(Theory theory) : theory_(std::move(theory)) {}
+Target::Target(Theory theory, std::optional<Theory> bounds)
+    : theory_(std::move(theory)), bounds_(std::move(bounds)) {}
 
 Label Target::Classify(const Case& input) const { return Evaluate(theory_, input); }
 
 std::optional<Example> Target::Counterexample(const Theory& hypothesis,
                                               std::stop_token stop) const {
-  Comparison comparison = Compare(hypothesis, theory_, std::move(stop));
+  Comparison comparison =
+      CompareWithin(BoundsFor(hypothesis), hypothesis, theory_, std::move(stop));
   if (comparison.verdict != Comparison::Verdict::kDifferent) return std::nullopt;
   Label label = Classify(comparison.witness);
   return Example{std::move(comparison.witness), std::move(label)};
@@ -71,7 +74,8 @@ Example Target::Pad(const Theory& hypothesis, Example counterexample, std::size_
       trials.Add(trial);
     }
     const std::size_t kept = std::min<std::size_t>(
-        lanes, std::countr_one(Disagreements(hypothesis, theory_, trials.block(0))));
+        lanes, std::countr_one(
+                   Disagreements(BoundsFor(hypothesis), hypothesis, theory_, trials.block(0))));
     for (std::size_t lane = 0; lane < kept; ++lane) flip(input, order[next + lane]);
     next += std::min(kept + 1, lanes);
   }

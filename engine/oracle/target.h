@@ -16,16 +16,18 @@ namespace emend {
 // names. Labels are in the order of its own outputs. Not thread-safe.
 class Target {
  public:
-  explicit Target(Theory theory);
+  // `bounds` are the rules under revision, whose assumptions say which cases can occur. Without
+  // them each hypothesis says so itself, which differs once it edits a name that those use.
+  explicit Target(Theory theory, std::optional<Theory> bounds = std::nullopt);
 
   const Theory& theory() const { return theory_; }
 
   Label Classify(const Case& input) const;
-  // A case that the hypothesis allows and gets wrong, with few atoms set. Nothing is a proof of
+  // A possible case that the hypothesis gets wrong, with few atoms set. Nothing is a proof of
   // equivalence, unless a stop was requested.
   std::optional<Example> Counterexample(const Theory& hypothesis, std::stop_token stop = {}) const;
   // A counterexample with irrelevant detail, as real ones have: up to `flips` atoms are changed,
-  // each only if the hypothesis still allows the case and gets it wrong.
+  // each only if the case stays possible and the hypothesis still gets it wrong.
   Example Pad(const Theory& hypothesis, Example counterexample, std::size_t flips,
               Random& random) const;
 
@@ -37,9 +39,13 @@ class Target {
   Expected<ClauseVerdict> Derive(const HornClause& clause, bool wants_hint);
 
  private:
+  const Theory& BoundsFor(const Theory& hypothesis) const {
+    return bounds_ ? *bounds_ : hypothesis;
+  }
   Expected<void> PrepareClauses();
 
   Theory theory_;
+  std::optional<Theory> bounds_;
   HornView view_;
   std::optional<Chainer> chainer_;  // Made on first use.
 };

@@ -65,7 +65,8 @@ struct Decision {
   std::optional<Error> refusal;
   bool repeated = false;  // The same answer by the same author was recorded before.
   std::string notice;
-  int added = 0;  // By an import.
+  int added = 0;                   // By an import.
+  std::vector<std::string> notes;  // On its table.
 };
 
 }  // namespace emend

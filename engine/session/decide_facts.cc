@@ -23,29 +23,25 @@ struct Candidate {
   std::string place;
 };
 
-// Columns that the session does not know cannot matter to its rules, so they are left out.
-Expected<void> AddRows(const Theory& theory, const TextFile& file,
-                       std::vector<Candidate>& candidates) {
-  const auto table = ReadTable(file, theory);
+// Returns the notes on the table.
+Expected<std::vector<std::string>> AddRows(const Document& document, const TextFile& file,
+                                           std::vector<Candidate>& candidates) {
+  auto table = ReadTable(file, document, TableUse::kMoreFacts);
   if (!table) return Fail(table.error());
-  const std::size_t atom_count = theory.vocabulary().size();
   for (const Row& row : table->rows) {
-    Case input(atom_count);
-    for (AtomId atom = 0; atom < atom_count; ++atom) {
-      if (row.missing[atom]) {
-        return Fail({Code::kInvalidArgument,
-                     "INVALID_FACT",
-                     fmt::format("this row has no value for '{}', and a fact needs every input; "
-                                 "fill it in or remove the row",
-                                 theory.vocabulary().InputOf(atom).name),
-                     {file.name, row.line}});
-      }
-      input.Set(atom, row.input[atom]);
+    if (row.missing.Any()) {
+      const Input& input = table->vocabulary.InputOf(row.missing.Members().front());
+      return Fail({Code::kInvalidArgument,
+                   "INVALID_FACT",
+                   fmt::format("this row has no value for '{}', and a fact needs every input; "
+                               "fill it in or remove the row",
+                               input.name),
+                   {file.name, row.line}});
     }
-    candidates.push_back({{Example{std::move(input), row.label}, {row.author, row.time_ms}},
+    candidates.push_back({{Example{row.input, row.label}, {row.author, row.time_ms}},
                           fmt::format("the row on line {}", row.line)});
   }
-  return {};
+  return std::move(table->notes);
 }
 
 Expected<void> CheckFinding(const Theory& theory, const Candidate& candidate) {
@@ -164,10 +160,9 @@ Decision DecideImport(const Ledger& ledger, const command::Import& import, const
   for (const StampedFinding& each : import.findings) {
     candidates.push_back({each, fmt::format("number {} of the list", candidates.size() + 1)});
   }
-  if (import.table) {
-    auto added = AddRows(ledger.subject().theory(), *import.table, candidates);
-    if (!added) return Refuse(std::move(added.error()));
-  }
+  Expected<std::vector<std::string>> notes;
+  if (import.table) notes = AddRows(ledger.subject().document, *import.table, candidates);
+  if (!notes) return Refuse(std::move(notes.error()));
   for (Candidate& candidate : candidates) {
     Stamp& own = candidate.stamped.stamp;
     if (own.author.empty()) own.author = stamp.author;
@@ -176,9 +171,11 @@ Decision DecideImport(const Ledger& ledger, const command::Import& import, const
   auto imported = Sift(ledger, std::move(candidates));
   if (!imported) return Refuse(std::move(imported.error()));
   const std::size_t count = imported->findings.size();
-  if (count == 0) return {};
+  if (count == 0) return {.notes = std::move(*notes)};
   if (auto room = CheckRoom(ledger, count); !room) return Refuse(std::move(room.error()));
-  return {.event = Event{std::move(*imported), stamp}, .added = static_cast<int>(count)};
+  return {.event = Event{std::move(*imported), stamp},
+          .added = static_cast<int>(count),
+          .notes = std::move(*notes)};
 }
 
 Decision DecideAmend(const Ledger& ledger, const command::Amend& amend, const Stamp& stamp) {

@@ -85,7 +85,11 @@ Result Report(const Ledger& ledger, const std::string& algorithm, const Repair& 
   const auto wrong_in = [&](const Theory& theory) {
     return WrongFacts(theory, evidence, evidence.count());
   };
-  return Report(ledger.subject(), algorithm, repair, {wrong_in, FactName});
+  Result result = Report(ledger.subject(), algorithm, repair, {wrong_in, FactName});
+  if (const auto note = NoteOnOverruledRows(ledger.subject(), evidence)) {
+    result.notes.push_back(*note);
+  }
+  return result;
 }
 
 }  // namespace emend

@@ -55,6 +55,7 @@ class Session {
 
   // Replaced, never changed, so a copy of the pointer may be read at leisure.
   const std::shared_ptr<const Status>& status() const { return status_; }
+  const Subject& subject() const { return *subject_; }
   // With every input of the session. It never changes.
   const Document& document() const;
   const Evidence& evidence() const;

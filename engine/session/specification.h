@@ -38,7 +38,8 @@ struct Specification {
   Settings settings;
   std::vector<ExtraInput> extra_inputs;
   std::optional<TextFile> examples;
-  std::optional<FitOptions> fit;  // If set, nobody is asked.
+  std::optional<FitOptions> fit;            // If set, nobody is asked.
+  std::vector<std::uint64_t> path_digests;  // Only kept for the client.
 
   bool operator==(const Specification&) const = default;
 };

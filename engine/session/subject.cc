@@ -1,11 +1,16 @@
 #include "engine/session/subject.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <map>
+#include <span>
 #include <utility>
 
+#include "engine/logic/compare.h"
 #include "engine/logic/evaluate.h"
 #include "engine/session/limits.h"
+#include "engine/text/formats/context.h"
+#include "engine/text/slips.h"
 #include "engine/text/table_file.h"
 
 namespace emend {
@@ -25,18 +30,42 @@ Expected<Document> WithExtraInputs(const Document& document, const std::vector<E
   return document.WithInputs(more);
 }
 
+// "row 2", or "rows 2, 5 and 9", or "rows 2, 5, 9, 11, 12 and 30 more".
+std::string NameRows(const std::vector<int>& lines) {
+  constexpr std::size_t kMostNamed = 5;
+  if (lines.size() == 1) return fmt::format("row {}", lines.front());
+  const std::size_t named = std::min(lines.size() - 1, kMostNamed);
+  const std::size_t others = lines.size() - named;
+  return fmt::format("rows {} and {}", fmt::join(std::span(lines).first(named), ", "),
+                     others == 1 ? std::to_string(lines.back()) : fmt::format("{} more", others));
+}
+
 // A fact is about one whole, possible case.
 Expected<void> KeepFactRows(Subject& subject) {
-  const auto drop = [&](const char* why, auto unfit) {
-    if (const std::size_t count = std::erase_if(subject.table, unfit); count > 0) {
-      subject.notes.push_back(fmt::format("{} {} of {} went unused: {}.", count,
-                                          count == 1 ? "row" : "rows", subject.table_name, why));
+  const Theory& theory = subject.theory();
+  std::map<std::string, std::vector<int>> unused;  // Lines, by the reason.
+  std::erase_if(subject.table, [&](const Row& row) {
+    std::string why;
+    if (IsBlank(row.label)) {
+      why = "no label";
+    } else if (row.missing.Any()) {
+      const Input& input = theory.vocabulary().InputOf(row.missing.Members().front());
+      why = fmt::format("no value for '{}'", Abridge(input.name));
+    } else if (!IsPossible(theory, row.input)) {
+      why = "against an `assume` line";
     }
-  };
-  drop("no label", [](const Row& row) { return IsBlank(row.label); });
-  drop("a missing input", [](const Row& row) { return row.missing.Any(); });
-  drop("an `assume` line rules it out",
-       [&](const Row& row) { return !IsPossible(subject.theory(), row.input); });
+    if (!why.empty()) unused[why].push_back(row.line);
+    return !why.empty();
+  });
+  for (const auto& [why, lines] : unused) {
+    subject.notes.push_back(
+        fmt::format("{} of {} went unused: {}", NameRows(lines), subject.table_name, why));
+  }
+  if (subject.table.empty() && !unused.empty()) {
+    return Fail(Code::kInvalidArgument, "EMPTY_TABLE",
+                "beside an oracle only whole, possible cases count, and the table has none; " +
+                    subject.notes.back());
+  }
   const std::size_t limit = MaxFacts(subject.theory().vocabulary().size());
   if (subject.table.size() <= limit) return {};
   return Fail(Code::kResourceExhausted, "LIMIT_EXCEEDED",
@@ -67,15 +96,21 @@ Expected<void> CheckFit(const Subject& subject) {
 }
 
 Expected<void> AddTable(Subject& subject, const TextFile& file) {
-  auto table = ReadTable(file, subject.document);
+  auto table =
+      ReadTable(file, subject.document, subject.fit ? TableUse::kExamples : TableUse::kFacts);
   if (!table) return Fail(std::move(table.error()));
   auto widened = subject.document.WithInputs(table->vocabulary);
   if (!widened) return Fail(std::move(widened.error()));
   subject.document = std::move(*widened);
   subject.table_name = file.name.empty() ? "the table" : file.name;
   subject.table = std::move(table->rows);
-  subject.notes = std::move(table->notes);
+  subject.notes.insert(subject.notes.end(), table->notes.begin(), table->notes.end());
   if (!subject.fit) return KeepFactRows(subject);
+  if (IsContext(file) && subject.theory().Find(Role::kConstraints)) {
+    subject.notes.emplace_back(
+        "a context's rows are valid cases, which call for no new constraint; "
+        "to find its implications, give it as the target");
+  }
   std::erase_if(subject.table, [](const Row& row) { return IsBlank(row.label); });
   return {};
 }
@@ -87,7 +122,14 @@ Expected<Subject> Subject::Read(Specification specification) {
     return WithExtraInputs(read, specification.extra_inputs);
   });
   if (!document) return Fail(std::move(document.error()));
-  Subject subject{std::move(*document), std::move(specification.settings), specification.fit};
+  if (!ShareACase(document->theory(), document->theory())) {
+    return Fail({.reason = "NO_POSSIBLE_CASE",
+                 .message = "the `assume` lines contradict each other: they allow no case",
+                 .position = {.file = document->file().name}});
+  }
+  Subject subject{std::move(*document), std::move(specification.settings), specification.fit,
+                  std::move(specification.path_digests)};
+  subject.notes = LikelySlips(subject.document);
   if (specification.examples) {
     if (auto added = AddTable(subject, *specification.examples); !added) return Fail(added.error());
   }
@@ -95,6 +137,17 @@ Expected<Subject> Subject::Read(Specification specification) {
     if (auto checked = CheckFit(subject); !checked) return Fail(checked.error());
   }
   return subject;
+}
+
+std::optional<std::string> NoteOnOverruledRows(const Subject& subject, const Evidence& evidence) {
+  std::vector<int> lines;
+  for (const Row& row : subject.table) {
+    const Finding finding = Example{row.input, row.label};
+    const auto fact = evidence.Find(finding);
+    if (fact && !Compatible(evidence[*fact].finding, finding)) lines.push_back(row.line);
+  }
+  if (lines.empty()) return std::nullopt;
+  return fmt::format("later answers overruled {} of {}", NameRows(lines), subject.table_name);
 }
 
 }  // namespace emend

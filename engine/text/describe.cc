@@ -28,7 +28,9 @@ std::string NameRule(const Theory& theory, RuleId id, bool quote_definition = fa
   const Concept& head = theory.concepts()[rule.head];
   const bool is_short = IsShort(theory, rule.root);
   if (head.role != Role::kDefinition) {
-    return is_short ? fmt::format("the constraint `{}`", PrintRule(theory, id)) : "the constraint";
+    // Not PrintRule, which would turn the signs of a clause's conditions to show it with `->`.
+    if (!is_short) return "the constraint";
+    return fmt::format("the constraint `{}`", PrintFormula(theory, rule.root));
   }
   if (quote_definition && is_short) return fmt::format("the rule `{}`", PrintRule(theory, id));
   return "the rule for " + QuoteName(head.name);

@@ -25,7 +25,13 @@ Expected<Document> Document::Read(TextFile file) {
   auto parsed = CheckText(file).and_then([&] { return CheckLineEnds(file); }).and_then([&] {
     return (*format)->parse(file);
   });
-  if (!parsed) return Fail(std::move(parsed.error()));
+  if (!parsed) {
+    const bool by_default = *format == &RulesFormat() && FormatWord(file) != RulesFormat().name;
+    if (by_default && !file.name.empty() && parsed.error().reason == "SYNTAX_ERROR") {
+      parsed.error().message += " (read as the rule language; --format names another)";
+    }
+    return Fail(std::move(parsed.error()));
+  }
   Document document;
   document.theory_ = std::make_shared<Theory>(std::move(parsed->theory));
   const int last_line =

@@ -58,6 +58,13 @@ Token Lexer::Bad(std::string complaint) {
   return Token::kBad;
 }
 
+std::optional<Token> Lexer::ScanForeign(std::span<const ForeignSign> signs) {
+  for (const auto& [sign, advice] : signs) {
+    if (SkipIf(sign)) return Bad(fmt::format("unexpected '{}'; {}", sign, advice));
+  }
+  return std::nullopt;
+}
+
 Token Lexer::BadCharacter(std::string_view advice) {
   const Character next = FirstCharacter(rest());
   Skip(next.size);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -31,6 +33,12 @@ enum class Token : std::uint8_t {
   kEndOfStatement,
   kEndOfFile,
   kBad,
+};
+
+// A sign from another language, and what to write instead.
+struct ForeignSign {
+  std::string_view sign;
+  std::string_view advice;
 };
 
 // Looks at one token of a file at a time. The file must outlive it.
@@ -70,6 +78,8 @@ class Lexer {
   Token ScanQuoted();
   Token Bad(std::string complaint);
   Token BadCharacter(std::string_view advice = {});
+  // A bad token if the rest begins with one of these.
+  std::optional<Token> ScanForeign(std::span<const ForeignSign> signs);
 
  private:
   const TextFile& file_;

@@ -17,6 +17,9 @@ inline constexpr std::size_t kMaxNesting = 10'000;
 
 inline constexpr std::size_t kMaxRows = 1'000'000;
 inline constexpr std::size_t kMaxColumns = 100'000;
+// Empty ones and those inside a cell included.
+inline constexpr std::size_t kMaxTableLines = 5 * kMaxRows;
+inline constexpr std::size_t kMaxRowBytes = std::size_t{8} << 20;
 // Rows times atoms, and rows times outputs. A row takes two bits for each atom.
 inline constexpr std::size_t kMaxTableAtoms = 1'000'000'000;
 inline constexpr std::size_t kMaxTableLabels = 100'000'000;

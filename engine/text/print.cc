@@ -47,12 +47,6 @@ BitSet AtomsToDeclare(const Theory& theory) {
 
 std::string QuoteName(std::string_view name) { return PlainStyle().WriteName(name); }
 
-std::string PrintAtom(const Vocabulary& vocabulary, AtomId atom) {
-  const Input& input = vocabulary.InputOf(atom);
-  if (!input.is_attribute) return QuoteName(input.name);
-  return QuoteName(input.name) + "=" + QuoteName(vocabulary.atom(atom).value);
-}
-
 std::string PrintLiteral(const Theory& theory, Literal literal) {
   return Speller(theory, PlainStyle()).Spell(literal);
 }

@@ -12,8 +12,6 @@ namespace emend {
 
 // In double quotes if it needs them.
 std::string QuoteName(std::string_view name);
-// light, or colour="dark red"
-std::string PrintAtom(const Vocabulary& vocabulary, AtomId atom);
 std::string PrintLiteral(const Theory& theory, Literal literal);
 std::string PrintFormula(const Theory& theory, NodeId root);
 // One statement, without a line end.

@@ -22,8 +22,8 @@ bool IsControl(char32_t code) {
   return (code < ' ' && (code < '\t' || code > '\r')) || (code >= 0x7F && code < 0xA0);
 }
 
-// Safe for a terminal and valid as UTF-8, whatever the bytes.
-std::string Printable(std::string_view text) {
+// Valid UTF-8 without control characters. Each becomes one character, so excerpts stay aligned.
+std::string Masked(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
     const Character next = FirstCharacter(text);
@@ -42,7 +42,7 @@ std::string Excerpt(std::string_view before, std::string_view after) {
   for (std::size_t kept = 0; start > 0 && kept < kExcerptReach;) {
     if (!IsContinuation(before[--start])) ++kept;
   }
-  const std::string left = (start > 0 ? "..." : "") + Printable(before.substr(start));
+  const std::string left = (start > 0 ? "..." : "") + Masked(before.substr(start));
   return fmt::format("  {}{}\n  {}^", left, Abridge(after, kExcerptReach),
                      std::string(DisplayWidth(left), ' '));
 }
@@ -58,8 +58,13 @@ std::string WithThousands(std::size_t number) {
 Expected<void> CheckText(const TextFile& file) {
   const std::string_view text = file.content;
   if (text.size() > kMaxFileBytes) return Fail(LimitError(file, kMaxFileBytes >> 20, "MiB"));
+  if (text.starts_with("PK\3\4")) {
+    return Fail({.reason = "NOT_UTF8",
+                 .message = "this is a workbook or a zip archive, not text; save a table as CSV",
+                 .position = {.file = file.name}});
+  }
   for (Offset at = 0; at < text.size();) {
-    if ((text[at] >= ' ' && text[at] <= '~') || text[at] == '\n') {
+    if ((text[at] >= ' ' && text[at] <= '~') || (text[at] >= '\t' && text[at] <= '\r')) {
       ++at;
       continue;
     }
@@ -163,7 +168,7 @@ std::string Abridge(std::string_view text, std::size_t characters) {
   for (; end < text.size() && characters > 0; --characters) {
     end += FirstCharacter(text.substr(end)).size;
   }
-  return Printable(text.substr(0, end)) + (end < text.size() ? "..." : "");
+  return Masked(text.substr(0, end)) + (end < text.size() ? "..." : "");
 }
 
 }  // namespace emend

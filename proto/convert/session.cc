@@ -97,6 +97,8 @@ v1::Specification ToProto(const Specification& specification) {
     proto.mutable_fit()->set_exact(specification.fit->exact);
     proto.mutable_fit()->set_folds(specification.fit->folds);
   }
+  proto.mutable_path_digests()->Assign(specification.path_digests.begin(),
+                                       specification.path_digests.end());
   return proto;
 }
 
@@ -110,6 +112,8 @@ Specification FromProto(const v1::Specification& specification) {
   if (specification.has_fit()) {
     result.fit = FitOptions{specification.fit().exact(), specification.fit().folds()};
   }
+  result.path_digests.assign(specification.path_digests().begin(),
+                             specification.path_digests().end());
   return result;
 }
 

@@ -125,6 +125,7 @@ void Serve(Call call, const v1::AddFactsRequest& request, v1::AddFactsResponse& 
   call.Submit(request.session_id(), RequestFor(request),
               [&](const SessionCopy& copy, const Decision& decision) {
                 response.set_added(decision.added);
+                response.mutable_notes()->Assign(decision.notes.begin(), decision.notes.end());
                 return SessionInto(response)(copy, decision);
               });
 }

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "engine/session/overloaded.h"
+#include "engine/session/subject.h"
 #include "proto/convert/error.h"
 #include "proto/convert/evidence.h"
 #include "proto/convert/session.h"
@@ -76,6 +77,14 @@ void Show(const Explanation& explanation, const Theory& theory, v1::Evaluation& 
   }
 }
 
+void Show(const Subject& subject, v1::Setup& out) {
+  out.set_table(subject.table_name);
+  out.set_fit(subject.fit.has_value());
+  out.mutable_notes()->Assign(subject.notes.begin(), subject.notes.end());
+  if (subject.theory().Find(Role::kAssumptions)) out.set_bounds(subject.document.ReviseAsRules({}));
+  out.mutable_path_digests()->Assign(subject.path_digests.begin(), subject.path_digests.end());
+}
+
 }  // namespace
 
 void Show(const std::string& id, const Summary& summary, v1::Session& out) {
@@ -115,6 +124,7 @@ void ShowWhole(const SessionCopy& copy, v1::SessionView view, v1::Session& out) 
   ShowWithoutSignature(copy, view, out);
   if (view == v1::SESSION_VIEW_FULL) {
     *out.mutable_signature() = SignatureOf(copy.session().document().theory());
+    Show(copy.session().subject(), *out.mutable_setup());
   }
 }
 

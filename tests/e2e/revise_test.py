@@ -3,7 +3,7 @@
 import shlex
 import unittest
 
-from harness import CUP, CUP_TARGET, ProgramTest, read_until, session_in
+from harness import CUP, CUP_TARGET, EMEND, ProgramTest, read_until, session_in
 
 
 class TargetTest(ProgramTest):
@@ -57,6 +57,34 @@ class TargetTest(ProgramTest):
         self.write("b.rules", "out := a\n")
         self.emend("revise a.rules --target b.rules -o out")
         self.assertIn("out := a\n", self.read("out"))
+
+    def test_nor_does_it_after_a_pause(self) -> None:
+        self.write("a.rules", "outputs out\nout := a & b\nassume !(out & c)\n")
+        self.write("b.rules", "out := a & !c\n")
+        paused = self.report("revise a.rules --target b.rules --max-questions 1", 1)
+        self.emend(f"resume {paused['session']} --target b.rules -o out")
+        self.assertIn("out := a & !c\n", self.read("out"))
+
+    def test_assumptions_that_allow_no_case_prove_nothing(self) -> None:
+        self.write("a.rules", "x := a\nassume a & !a\n")
+        self.write("b.rules", "x := b\nassume b\n")
+        self.write("c.rules", "x := a\nassume !b\n")
+        self.fails("revise a.rules --target b.rules", 2, "a.rules.* allow no case")
+        self.fails("diff b.rules c.rules", 2, "allow no case")
+
+    def test_an_output_that_only_the_target_has_is_named(self) -> None:
+        self.write("a.bnet", "A, B\nB, A\n")
+        self.write("b.bnet", "A, B\nB, A & C\nC, A\n")
+        [note] = self.report("revise a.bnet --target b.bnet")["notes"]
+        self.assertIn("b.bnet also has C'", note)
+
+    def test_a_target_takes_over_from_an_oracle_that_knew_nothing(self) -> None:
+        shrug = shlex.quote("while read q; do echo '{\"unknown\": true}'; done")
+        stuck = self.report(f"{CUP} --oracle {shrug}", 1)
+        self.assertEqual(stuck["trouble"]["reason"], "NO_VERDICT")
+        self.emend(f"resume {stuck['session']} --oracle {shrug}", 1)
+        resumed = self.report(f"resume {stuck['session']} --target cup-correct.rules")
+        self.assertEqual(resumed["basis"], "proved")
 
     def test_a_target_outside_a_named_learners_class_is_stuck(self) -> None:
         self.write("a.rules", "out := a & b\n")
@@ -114,6 +142,32 @@ class TableTest(ProgramTest):
         beside = self.report(f"{self.FIT} {target}")["questions"]
         self.assertLess(sum(beside.values()), sum(alone.values()))
 
+    def test_beside_an_oracle_no_row_is_lost_in_silence(self) -> None:
+        self.write("a.rules", "inputs b\nout := a\n")
+        line = "revise a.rules --examples t.csv --ask"
+        self.write("t.csv", "a,out\n1,1\n")
+        self.fails(line, 2, "no column for the input 'b'")
+        self.write("t.csv", "a,b,out\n1,,1\n")
+        self.fails(line, 2, "the table has none; row 2 .* no value for 'b'")
+        self.write("t.csv", "a,b,flagged,out\n1,1,,1\n0,1,yes,0\n0,,,0\n")
+        told = self.emend(line, 1, "history\nquit\n").stderr
+        self.assertRegex(told, "(?s)row 4 of t.csv went unused.*Question 1.*2 facts from the table")
+
+    def test_rows_are_cited_and_one_that_was_overruled_is_named(self) -> None:
+        rows = self.read("loan-decisions.csv").splitlines()
+        rows[1] = rows[1].removesuffix("yes,no") + "no,no"
+        self.write("t.csv", "\n".join(rows))
+        line = "revise loan.rules --examples t.csv --target loan-correct.rules --journal j.db"
+        report = self.report(line)
+        self.assertIn("later answers overruled row 2 of t.csv", report["notes"])
+        show = f"sessions show {report['session']} --journal j.db"
+        self.assertRegex(self.emend(show).stdout, r"(?s)\n  f1 .*because of f\d+ \(t.csv, line")
+        self.assertIsNone(self.report(show)["facts"][1]["time"])
+
+    def test_a_fit_takes_no_oracle_later(self) -> None:
+        session = self.report(f"{self.FIT} --journal j.db")["session"]
+        self.fails(f"resume {session} --journal j.db --target loan-correct.rules", 2, self.FIT)
+
 
 class OutputTest(ProgramTest):
     def test_a_bad_output_is_refused_before_any_question(self) -> None:
@@ -130,6 +184,24 @@ class OutputTest(ProgramTest):
     def test_resuming_does_not_write_over_the_input_either(self) -> None:
         session = session_in(self.emend(CUP, 1, "quit\n").stderr)
         self.fails(f"resume {session} --output cup.rules", 2, "over the input")
+
+    def test_a_sessions_files_are_safe_from_any_folder(self) -> None:
+        fit = "revise loan.rules --examples loan-decisions.csv"
+        session = self.report(f"{fit} --journal j.db")["session"]
+        (self.folder / "other").mkdir()
+        for command in ("resume", "sessions export"):
+            line = f"env -C other {EMEND} {command} {session} --journal ../j.db -o".split()
+            for name in ("loan.rules", "loan-decisions.csv", "j.db"):
+                self.assertIn("over the input", self.shell(*line, f"../{name}", status=2).stderr)
+            self.shell(*line, "loan.rules")
+            (self.folder / "other/loan.rules").unlink()
+        self.fails(f"{fit} --journal new.db -o new.db", 2, "over the input")
+        self.fails(f"{CUP} -o state/emend/journal.db", 2, "over the input")
+
+    def test_stdout_as_the_output_is_added_to(self) -> None:
+        self.write("log", "old\n")
+        self.shell("sh", "-c", f'"$EMEND" {CUP_TARGET} -o /dev/stdout >>log')
+        self.assertRegex(self.read("log"), "(?s)^old\n.*cup := .*Basis")
 
     def test_a_folder_that_went_away_meanwhile_costs_nothing(self) -> None:
         (self.folder / "results").mkdir()
@@ -181,6 +253,7 @@ class BadInputTest(ProgramTest):
             f"{CUP_TARGET} --web": "excludes",
             f"{CUP} --server localhost": "HOST:PORT",
             f"{CUP} --server localhost:65536": "HOST:PORT",
+            "sessions list --journal typo.db": "no journal at typo.db",
             "resume " + "x" * 26: "no session",
             f"{CUP} --algorithm \udcff": r"no algorithm '\\xff'",
         }.items():

@@ -39,6 +39,13 @@ class ServeTest(ProgramTest):
         self.assertIn(session, self.emend("sessions list").stdout)
         self.assertFalse((self.folder / "state").exists())
 
+    def test_a_flag_beats_its_variable_and_other_commands_have_none(self) -> None:
+        self.env |= {"EMEND_JOURNAL": "env.db", "EMEND_AUTHOR": "env", "EMEND_MAX_SESSIONS": "x"}
+        session = self.report(f"{CUP_TARGET} --journal flag.db --author flag")["session"]
+        shown = self.report(f"sessions show {session} --journal flag.db")
+        self.assertEqual(shown["facts"][0]["author"], "flag")
+        self.assertFalse((self.folder / "env.db").exists())
+
     def test_a_port_in_use_is_an_error(self) -> None:
         _, address = self.serve("--journal off")
         for flags in (f"--listen {address} --http off", f"--listen 127.0.0.1:0 --http {address}"):

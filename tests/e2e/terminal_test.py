@@ -45,6 +45,23 @@ class PromptTest(ProgramTest):
             self.assertIn(expected, text)
         self.assertNotIn("Question 2", text)
 
+    def test_commands_work_where_names_are_typed_unless_they_are_names(self) -> None:
+        self.write("a.rules", "out := history & b\n")
+        self.env["HOME"] = str(self.folder)
+        text = self.talk("n\nhelp\nexport ~/t.csv\nhistory b=true\ny\n", "revise a.rules")
+        self.assertRegex(text, "(?s)stop for now.*The rules say out = yes")
+        self.assertTrue((self.folder / "t.csv").exists())
+
+    def test_ctrl_d_quits(self) -> None:
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        os.write(ours, b"\x04")
+        done = subprocess.run([EMEND, *CUP.split()], cwd=self.folder, stdin=theirs, text=True,
+                              env=self.env | {"EMEND_COMMAND": "./run"}, capture_output=True)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("./run resume ", done.stderr)
+
     def test_only_the_wrong_outputs_of_a_counterexample_are_recorded(self) -> None:
         text = self.talk("n\nadult credit=good\nrefer\nhistory\n", "revise loan.rules")
         self.assertRegex(text, "f1 +refer = yes when just credit=good and adult hold")
@@ -84,7 +101,9 @@ class PromptTest(ProgramTest):
 
     def test_clauses_are_sentences(self) -> None:
         self.write("a.rules", "inputs a, b, c\n")
-        text = self.talk("n\na b\na & b -> c\ny\nn\nd\n?\n", "revise a.rules --algorithm hints")
+        text = self.talk("n\na b\na -> e\na & b -> c\ny\nn\nd\n?\n",
+                         "revise a.rules --algorithm hints")
+        self.assertRegex(text, "no input 'e'\nRule:")
         for expected in ("write conditions, then `->`", "whenever a and b hold, so does c",
                          "Does one rule alone say so", "no input 'd'"):
             self.assertIn(expected, text)
@@ -131,6 +150,12 @@ class SessionsTest(ProgramTest):
             self.emend("sessions " + command.format(self.session))
             self.assertEqual(self.labels(), labels, command)
         self.fails(f"sessions retract {self.session} f7", 2, "no fact f7")
+
+    def test_an_import_says_what_it_left_out(self) -> None:
+        header, row = self.emend(f"sessions export {self.session}").stdout.splitlines()
+        self.write("t.csv", f"lid,{header}\nyes,{row}\n")
+        told = self.emend(f"sessions import {self.session} t.csv").stdout
+        self.assertIn("column 'lid' is left out: the session has no such input", told)
 
     def test_exported_facts_are_a_regression_test(self) -> None:
         self.emend(f"resume {self.session} {oracle()} -o out")

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -65,8 +66,13 @@ class FrontendTest(unittest.TestCase):
 
     def test_the_program_asks_until_it_understands(self) -> None:
         finished = self.run_program(CUP, "perhaps\nY\n")
-        self.assertEqual(finished.stdout.count("Are the rules right now?"), 2)
+        self.assertEqual(finished.stdout.count("Are the rules right as they stand?"), 2)
         self.assertEqual(finished.returncode, 0, finished.stderr)
+
+    def test_the_program_names_the_line_of_a_syntax_error(self) -> None:
+        broken = Path(self.enterContext(tempfile.TemporaryDirectory())) / "a.rules"
+        broken.write_text("a := b\nc := & d\n")
+        self.assertRegex(self.run_program(broken, "").stderr, "^a.rules:2: expected a condition")
 
     def test_the_program_names_a_missing_file(self) -> None:
         finished = self.run_program(Path("absent.rules"), "")

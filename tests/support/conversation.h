@@ -26,8 +26,8 @@ class Conversation {
       : specification_(WithInputsOf(target, std::move(specification))),
         session_(ValueOrThrow(Session::Create(specification_))),
         target_(
-            target.WithOutputs(theory().OutputNames()).value().Over(theory().shared_vocabulary())) {
-  }
+            target.WithOutputs(theory().OutputNames()).value().Over(theory().shared_vocabulary()),
+            theory()) {}
 
   Session& session() { return session_; }
   const Theory& theory() const { return session_.document().theory(); }

@@ -28,6 +28,20 @@ constexpr auto kKeywords = std::to_array<std::string_view>(
     {"true", "fail", "false", "not", "dynamic", "public", "discontiguous", "initialization", "is",
      "mod", "rem", "table", "multifile"});
 
+constexpr std::string_view kNoNumbers =
+    "there are no numbers to compare, but a name in single quotes can say it: 'age >= 18'";
+
+constexpr auto kForeignSigns = std::to_array<ForeignSign>({{"|", "write ; for 'or'"},
+                                                           {"&", "write a comma for 'and'"},
+                                                           {"~", "write \\+ for 'not'"},
+                                                           {"==", "write attribute=value"},
+                                                           {"=<", kNoNumbers},
+                                                           {"<", kNoNumbers},
+                                                           {">", kNoNumbers},
+                                                           {"#", "a comment begins with %"},
+                                                           {"//", "a comment begins with %"},
+                                                           {":=", "a rule takes ':-'"}});
+
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
 bool StartsVariable(std::string_view text) {
@@ -98,6 +112,7 @@ class PrologLexer final : public Lexer {
       return is_value ? Token::kName : Bad("a number can only be a value, as in size=3");
     }
     if (const std::size_t length = WordLength(rest()); length > 0) return ScanWord(length);
+    if (const auto bad = ScanForeign(kForeignSigns)) return *bad;
     if (SkipIf(",")) return Token::kAnd;
     if (SkipIf(";")) return Token::kOr;
     if (SkipIf("\\+(")) return Token::kNotCall;

@@ -33,6 +33,25 @@ constexpr auto kSigns = std::to_array<Spelling>({{"&", Token::kAnd},
                                                  {"{", Token::kOpenList},
                                                  {"}", Token::kCloseList}});
 
+constexpr std::string_view kNoNumbers =
+    "there are no numbers to compare, but a name in double quotes can say it: \"age >= 18\"";
+
+constexpr auto kForeignSigns = std::to_array<ForeignSign>(
+    {{"&&", "write & for 'and'"},
+     {"||", "write | for 'or'"},
+     {"~", "write ! for 'not'"},
+     {"==", "write attribute=value"},
+     {"!=", "write !attribute=value"},
+     {"=>", "write -> for 'implies'"},
+     {"<->", "write !(a ^ b) for a <-> b"},
+     {"<=>", "write !(a ^ b) for a <=> b"},
+     {"<", kNoNumbers},
+     {">", kNoNumbers},
+     {"//", "a comment begins with #"},
+     {"/*", "a comment begins with #"},
+     {";", "a statement ends with its line"},
+     {":-", "a definition takes ':=', and a Prolog file the extension .pl"}});
+
 // These mean something only in their own place, and are names elsewhere.
 constexpr auto kKeywords =
     std::to_array<std::string_view>({"inputs", "outputs", "fixed", "assume", "atleast", "in"});
@@ -104,11 +123,9 @@ class RulesLexer final : public Lexer {
   Token ScanToken() {
     if (rest().starts_with('"')) return ScanQuoted();
     if (const std::size_t length = NameLength(rest()); length > 0) return ScanWord(length);
+    if (const auto bad = ScanForeign(kForeignSigns)) return *bad;
     for (const auto& [sign, meaning] : kSigns) {
       if (SkipIf(sign)) return meaning;
-    }
-    if (rest().starts_with(":-")) {
-      return BadCharacter("a definition takes ':=', and a Prolog file the extension .pl");
     }
     return BadCharacter("a name with such characters goes in double quotes");
   }
@@ -149,6 +166,13 @@ class RulesParser {
  private:
   Expected<void> ReadStatement() {
     const Offset begin = lexer_.span().begin;
+    const Token first = lexer_.token();
+    if (first == Token::kAnd || first == Token::kXor || first == Token::kOr ||
+        first == Token::kArrow) {
+      return Fail(SyntaxErrorAt(lexer_.file(), begin,
+                                "a line cannot begin with this operator; to go on with a "
+                                "statement, put it at the end of the line before"));
+    }
     if (lexer_.TakeKeyword("inputs")) return ReadList(&RulesParser::ReadInput);
     if (lexer_.TakeKeyword("outputs")) return ReadList(&RulesParser::ReadOutput);
     const bool fixed = lexer_.TakeKeyword("fixed");
@@ -187,7 +211,12 @@ class RulesParser {
 
   Expected<void> ExpectEnd(std::string_view expected) const {
     if (lexer_.token() == Token::kEndOfStatement || lexer_.token() == Token::kEndOfFile) return {};
-    return Fail(lexer_.Unexpected(expected));
+    Error error = lexer_.Unexpected(expected);
+    const std::string lower = FoldCase(lexer_.word());
+    if (lower != lexer_.word() && (lower == "and" || lower == "xor" || lower == "or")) {
+      error.message += "; write it in lower case";
+    }
+    return Fail(std::move(error));
   }
 
   Expected<void> ReadList(Expected<void> (RulesParser::*read_item)(Span)) {

@@ -19,8 +19,8 @@ bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> word
 bool NeedsEscape(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
   const std::string_view core = Trim(text);
-  return core == kMissingCell || core == kNoValueCell || core.find_first_of("=+-@") == 0 ||
-         text.find_first_of("\t\r") == 0;
+  return core == kMissingCell || IsNullWord(core) || core == kNoValueCell ||
+         core.find_first_of("=+-@") == 0 || text.find_first_of("\t\r") == 0;
 }
 
 std::string SingleSpaced(std::string_view text) {
@@ -53,14 +53,22 @@ std::string LooseKey(std::string_view name) {
 
 bool IsMissing(std::string_view cell) { return IsOneOf(Trim(cell), {"", kMissingCell}); }
 
+bool IsNullWord(std::string_view cell) {
+  return IsOneOf(FoldCase(Trim(cell)), {"na", "n/a", "#n/a", "nan", "null"});
+}
+
 std::optional<Truth> ParseTruth(std::string_view cell, bool known_boolean) {
   if (cell == "1" || cell == "true") return Truth::kTrue;
   if (cell == "0" || cell == "false") return Truth::kFalse;
   const std::string word = LooseKey(cell);
-  if (IsOneOf(word, {"true", "yes", "1"})) return Truth::kTrue;
-  if (IsOneOf(word, {"false", "no", "0"})) return Truth::kFalse;
-  // The others are what R, pandas, databases and spreadsheets write for a missing value.
-  if (IsOneOf(word, {"", kMissingCell, "na", "n/a", "#n/a", "nan", "null"})) return Truth::kUnknown;
+  // A spreadsheet saves TRUE and FALSE in its own language.
+  if (IsOneOf(word,
+              {"true", "yes", "1", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"})) {
+    return Truth::kTrue;
+  }
+  if (IsOneOf(word, {"false", "no", "0", "falsch", "faux", "falso", "onwaar"}))
+    return Truth::kFalse;
+  if (IsMissing(word) || IsNullWord(word)) return Truth::kUnknown;
   if (known_boolean && IsOneOf(word, {"t", "y", "f", "n"}))
     return ToTruth(word == "t" || word == "y");
   return std::nullopt;

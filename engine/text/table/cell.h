@@ -19,12 +19,14 @@ inline constexpr std::string_view kMissingCell = "?";
 inline constexpr std::string_view kNoValueCell = "(none)";
 
 bool IsMissing(std::string_view cell);
+// Such as NA: what R, pandas, databases and spreadsheets write for a missing value.
+bool IsNullWord(std::string_view cell);
 // true/false, yes/no or 1/0 in any letter case, or unknown for a missing cell. In a column that is
 // known to be Boolean, t/f and y/n count too.
 std::optional<Truth> ParseTruth(std::string_view cell, bool known_boolean);
 
 // Puts an apostrophe before a text that a spreadsheet would run as a formula, or that would read as
-// one of the marks above. Unescape is its inverse, and leaves other apostrophes alone.
+// missing or as no value. Unescape is its inverse, and leaves other apostrophes alone.
 std::string Escape(std::string_view text);
 std::string_view Unescape(std::string_view cell);
 // A cell as a new name: unescaped and trimmed, with each run of spaces and line ends as one space.

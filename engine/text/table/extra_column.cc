@@ -27,7 +27,7 @@ Census TakeCensus(const Sheet& sheet, std::size_t column) {
   Census census;
   for (const std::size_t row : sheet.rows) {
     const std::string_view cell = Trim(sheet.grid.cell(row, column));
-    if (cell.empty() || cell == kMissingCell) continue;
+    if (IsMissing(cell) || IsNullWord(cell)) continue;
     ++census.filled;
     census.values.insert(cell);
     if (census.values.size() > kMostValues) break;
@@ -36,10 +36,8 @@ Census TakeCensus(const Sheet& sheet, std::size_t column) {
 }
 
 bool IsBoolean(const Census& census) {
-  const auto truth = [](std::string_view cell) { return ParseTruth(cell, false); };
-  return std::ranges::all_of(census.values, [&](auto cell) { return truth(cell).has_value(); }) &&
-         std::ranges::any_of(census.values,
-                             [&](auto cell) { return truth(cell) != Truth::kUnknown; });
+  return std::ranges::all_of(census.values,
+                             [](auto cell) { return ParseTruth(cell, false).has_value(); });
 }
 
 // In a short table even a category has few rows for each value, so more is allowed there.
@@ -66,13 +64,14 @@ ExtraColumn JudgeExtraColumn(const Sheet& sheet, std::size_t column) {
   if (std::ranges::find(kRemarkHeaders, header) != kRemarkHeaders.end()) {
     return {.objection = "by its name it holds ids or notes"};
   }
-  if (IsBoolean(census)) return {.is_boolean = true};
+  const bool has_gaps = census.filled < sheet.rows.size();
+  if (IsBoolean(census)) return {.is_boolean = true, .has_gaps = has_gaps};
   // What WriteTable wrote is an input, however few its rows.
-  if (column < sheet.exported_columns) return {};
+  if (column < sheet.exported_columns) return {.has_gaps = has_gaps};
   if (NamesItsRows(census)) return {.objection = "it has about one value for each row"};
   if (census.values.size() > kMostValues) return {.objection = "it has too many different values"};
   if (IsProse(census)) return {.objection = "it holds free text"};
-  return {};
+  return {.has_gaps = has_gaps};
 }
 
 }  // namespace emend

@@ -11,37 +11,42 @@
 namespace emend {
 namespace {
 
+constexpr Offset kBufferStep = 1 << 16;
+
+struct CsvParser : csv_parser {
+  CsvParser(char delimiter, unsigned char options) : csv_parser() {
+    csv_init(this, options);
+    csv_set_delim(this, delimiter);
+    csv_set_blk_size(this, kBufferStep);
+  }
+  CsvParser(const CsvParser&) = delete;
+  CsvParser& operator=(const CsvParser&) = delete;
+  ~CsvParser() { csv_free(this); }
+};
+
 // Feeds libcsv one line at a time, to know on which line each row begins.
 class CsvReader {
  public:
-  CsvReader(const TextFile& file, char delimiter) : file_(file), text_(file.content) {
-    csv_init(&parser_, CSV_REPALL_NL);  // Empty lines end rows too.
-    csv_set_delim(&parser_, delimiter);
-    csv_set_blk_size(&parser_, kBufferStep);
-  }
-  CsvReader(const CsvReader&) = delete;
-  CsvReader& operator=(const CsvReader&) = delete;
-  ~CsvReader() { csv_free(&parser_); }
+  CsvReader(const TextFile& file, char delimiter)
+      : file_(file),
+        text_(file.content),
+        lax_(delimiter, CSV_REPALL_NL),  // Empty lines end rows too.
+        strict_(delimiter, CSV_STRICT) {}
 
   CsvRows Run(std::size_t most_rows) {
-    int line = 1;
-    for (Offset at = StartOfText(text_); at < text_.size() && grid_.size() < most_rows; ++line) {
-      const Offset end = PastLineEnd(at);
+    std::size_t line = 1;
+    for (Offset at = 0; at < text_.size() && grid_.size() < most_rows; ++line) {
       if (!in_row_) {
+        at += StartOfText(text_.substr(at));  // Files that were joined have several marks.
         row_start_ = at;
         row_line_ = line;
-        in_row_ = true;
       }
-      for (; at < end; at = std::min(end, at + kBufferStep)) {
-        csv_parse(&parser_, &text_[at], std::min(end - at, kBufferStep), OnCell, OnRow, this);
-        if (too_wide_) {
-          return {std::move(grid_), LimitErrorAt(file_, row_start_, kMaxColumns, "columns")};
-        }
-      }
+      const Span span = {at, PastLineEnd(at)};
+      if (auto error = ReadLine(span, line)) return {std::move(grid_), std::move(error)};
+      at = span.end;
     }
-    // A stray quote inside a cell is just text, but one that is left open has swallowed rows.
-    csv_set_opts(&parser_, CSV_STRICT | CSV_STRICT_FINI);
-    if (csv_fini(&parser_, OnCell, OnRow, this) != 0) {
+    csv_set_opts(&lax_, CSV_STRICT | CSV_STRICT_FINI);
+    if (csv_fini(&lax_, OnCell, OnRow, this) != 0) {
       return {std::move(grid_),
               SyntaxErrorAt(file_, row_start_, "a quote in this row is never closed")};
     }
@@ -49,7 +54,25 @@ class CsvReader {
   }
 
  private:
-  static constexpr Offset kBufferStep = 1 << 16;
+  std::optional<Error> ReadLine(Span span, std::size_t line) {
+    if (line > kMaxTableLines) return LimitError(file_, kMaxTableLines, "lines");
+    if (span.end - row_start_ > kMaxRowBytes) {
+      return LimitErrorAt(file_, row_start_, kMaxRowBytes >> 20, "MiB in one row");
+    }
+    const std::string_view text = span.In(text_);
+    const bool continues_row = std::exchange(in_row_, true);
+    csv_parse(&lax_, text.data(), text.size(), OnCell, OnRow, this);
+    if (too_wide_) return LimitErrorAt(file_, row_start_, kMaxColumns, "columns");
+    // Within one line a stray quote is just text. In a row of several it may have swallowed others.
+    const bool spans_lines = continues_row || (in_row_ && span.end < text_.size());
+    if (!spans_lines ||
+        csv_parse(&strict_, text.data(), text.size(), nullptr, nullptr, nullptr) == text.size()) {
+      return std::nullopt;
+    }
+    return SyntaxErrorAt(file_, row_start_,
+                         "a stray quote joins this row to the next; put its cell in quotes, and "
+                         "double each quote inside it");
+  }
 
   // A line may end in LF, CRLF or CR.
   Offset PastLineEnd(Offset at) const {
@@ -71,7 +94,8 @@ class CsvReader {
 
   const TextFile& file_;
   std::string_view text_;
-  csv_parser parser_{};
+  CsvParser lax_;
+  CsvParser strict_;
   Grid grid_;
   bool in_row_ = false;
   bool too_wide_ = false;

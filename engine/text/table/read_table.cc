@@ -27,10 +27,12 @@ constexpr AtomId kNoValue = kNone - 1;
 // Takes two passes: the first completes the vocabulary, which gives the size of a case.
 class TableReader {
  public:
-  TableReader(const TextFile& file, const Theory& theory, Sheet sheet, CanName can_name)
+  TableReader(const TextFile& file, const Theory& theory, Sheet sheet, TableUse use,
+              CanName can_name)
       : file_(file),
         theory_(theory),
         sheet_(std::move(sheet)),
+        use_(use),
         can_name_(std::move(can_name)),
         cell_atoms_(sheet_.columns.size()),
         table_{.vocabulary = theory.vocabulary(), .notes = sheet_.notes} {}
@@ -77,9 +79,7 @@ class TableReader {
   Expected<void> LearnExtraColumn(std::size_t index) {
     Column& column = sheet_.columns[index];
     ExtraColumn extra = JudgeExtraColumn(sheet_, index);
-    if (extra.objection.empty() && !FormatCanName(column.name, extra.is_boolean)) {
-      extra.objection = "the rules' format could not mention it";
-    }
+    if (extra.objection.empty()) extra.objection = ObjectionToInput(column.name, extra);
     if (!extra.objection.empty()) {
       // Spreadsheets often save some empty columns, which are not worth a word.
       if (!column.name.empty() || extra.objection != kEmptyColumn) LeaveOut(index, extra.objection);
@@ -98,15 +98,21 @@ class TableReader {
     return learned;
   }
 
-  bool FormatCanName(const std::string& name, bool is_boolean) const {
+  std::string_view ObjectionToInput(const std::string& name, const ExtraColumn& extra) const {
+    if (use_ == TableUse::kMoreFacts) return "the session has no such input";
+    if (use_ == TableUse::kFacts && extra.has_gaps) {
+      return "it has gaps, and beside an oracle each row has to give every input";
+    }
     Vocabulary alone;
-    return can_name_(alone, *(is_boolean ? alone.AddBoolean(name) : alone.AddValue(name, "value")));
+    const AtomId atom =
+        *(extra.is_boolean ? alone.AddBoolean(name) : alone.AddValue(name, "value"));
+    return can_name_(alone, atom) ? "" : "the rules' format could not mention it";
   }
 
   Expected<void> LearnValues(std::size_t column, const Input& attribute) {
     NameIndex values;
     for (const AtomId atom : attribute.atoms) values.Add(table_.vocabulary.atom(atom).value, atom);
-    const std::size_t known_atoms = table_.vocabulary.size();
+    noted_.clear();
     for (const std::size_t row : sheet_.rows) {
       const auto [entry, is_new] = cell_atoms_[column].try_emplace(sheet_.grid.cell(row, column));
       if (!is_new) continue;
@@ -116,11 +122,6 @@ class TableReader {
       if (auto within = CheckSize(); !within) return within;
     }
     NoteMergedSpellings(column);
-    if (attribute.declared && table_.vocabulary.size() > known_atoms) {
-      table_.notes.push_back(
-          fmt::format("column '{}' has values that the rules do not list, such as '{}'",
-                      Abridge(attribute.name), Abridge(table_.vocabulary.atom(known_atoms).value)));
-    }
     return {};
   }
 
@@ -128,7 +129,7 @@ class TableReader {
   void NoteMergedSpellings(std::size_t column) {
     std::set<std::pair<AtomId, std::string>> spellings;
     for (const auto& [cell, atom] : cell_atoms_[column]) {
-      if (atom != kMissing) spellings.emplace(atom, NameIn(cell));
+      if (atom != kMissing && atom != kNoValue) spellings.emplace(atom, NameIn(cell));
     }
     const auto first =
         std::ranges::adjacent_find(spellings, {}, [](const auto& each) { return each.first; });
@@ -138,42 +139,81 @@ class TableReader {
                                        Abridge(std::next(first)->second)));
   }
 
+  // Only the first value of each kind in a column is named.
+  void NoteValue(const Input& attribute, const std::string& value, std::string_view kind,
+                 std::string_view hint = "") {
+    if (!noted_.insert(kind).second) return;
+    table_.notes.push_back(fmt::format("in column '{}', '{}' {}{}", Abridge(attribute.name),
+                                       Abridge(value), kind, hint));
+  }
+
   Expected<AtomId> LearnValue(std::size_t row, std::size_t column, const Input& attribute,
                               NameIndex& values) {
     const std::string_view cell = sheet_.grid.cell(row, column);
     const std::string value = NameIn(cell);
+    const auto refuse = [&](const std::string& why) {
+      return Fail(
+          sheet_.CellError(row, column, "BAD_CELL", fmt::format("'{}' {}", Abridge(value), why)));
+    };
     if (IsMissing(cell) || value.empty()) return kMissing;
     if (Trim(cell) == kNoValueCell) return kNoValue;
     const AtomId known = values.Find(cell);
     if (known == NameIndex::kAmbiguous) {
-      return Fail(sheet_.CellError(
-          row, column, "BAD_CELL",
-          fmt::format("'{}' could be several of the rules' values; spell it exactly",
-                      Abridge(value))));
+      return refuse("could be several of the rules' values; spell it exactly");
+    }
+    if (known < theory_.vocabulary().size()) return known;
+    if (IsNullWord(cell)) {
+      NoteValue(attribute, value, "counts as a missing value");
+      return kMissing;
     }
     if (known != kNone) return known;
-    if (const std::string hint = TypingHint(attribute, value); !hint.empty()) {
-      return Fail(sheet_.CellError(
-          row, column, "BAD_CELL",
-          fmt::format("'{}' is not among the values that the rules list{}", Abridge(value), hint)));
+    if (const auto synonym = SameTruth(attribute, value)) {
+      return refuse(
+          fmt::format("may or may not be the rules' value '{}'; spell it so, or list it "
+                      "in an `inputs` line",
+                      Abridge(*synonym)));
+    }
+    const bool settled = use_ == TableUse::kMoreFacts;
+    const std::string hint = TypingHint(attribute, value);
+    if (attribute.declared && (settled || !hint.empty())) {
+      return refuse("is not among the values that the rules list" + hint);
+    }
+    if (settled) {
+      NoteValue(attribute, value, "counts as none of the session's values", hint);
+      return kNoValue;
+    }
+    if (attribute.declared || !hint.empty()) {
+      NoteValue(attribute, value, "is a value that the rules do not know", hint);
     }
     const AtomId atom = table_.vocabulary.AddValue(attribute.name, value).value();
     values.Add(value, atom);
     return atom;
   }
 
-  // A word that is nearly a listed value is a slip. Short codes and numbers are all nearly alike.
+  // The known value that is another word for the same truth value, as `yes` is for `TRUE`.
+  std::optional<std::string> SameTruth(const Input& attribute, const std::string& value) const {
+    const std::optional<Truth> truth = ParseTruth(value, /*known_boolean=*/false);
+    if (!truth || truth == Truth::kUnknown) return std::nullopt;
+    for (const AtomId atom : attribute.atoms) {
+      const std::string& known = table_.vocabulary.atom(atom).value;
+      if (ParseTruth(known, /*known_boolean=*/false) == truth) return known;
+    }
+    return std::nullopt;
+  }
+
+  // A word that is nearly a known value may be a slip. Short codes and numbers are all nearly
+  // alike.
   std::string TypingHint(const Input& attribute, const std::string& value) const {
     constexpr std::size_t kShortestWord = 4;
     constexpr std::size_t kLongestListChecked = 100;
-    if (!attribute.declared || attribute.atoms.size() > kLongestListChecked ||
-        value.size() < kShortestWord || value.find_first_of("0123456789") != std::string::npos) {
+    if (attribute.atoms.size() > kLongestListChecked || value.size() < kShortestWord ||
+        value.find_first_of("0123456789") != std::string::npos) {
       return "";
     }
-    std::vector<std::string> listed;
-    listed.reserve(attribute.atoms.size());
-    for (const AtomId atom : attribute.atoms) listed.push_back(table_.vocabulary.atom(atom).value);
-    return DidYouMean(value, listed);
+    std::vector<std::string> known;
+    known.reserve(attribute.atoms.size());
+    for (const AtomId atom : attribute.atoms) known.push_back(table_.vocabulary.atom(atom).value);
+    return DidYouMean(value, known);
   }
 
   Expected<void> ReadRows() {
@@ -236,26 +276,29 @@ class TableReader {
   const TextFile& file_;
   const Theory& theory_;
   Sheet sheet_;
+  TableUse use_;
   CanName can_name_;
   // For each column of an attribute, what each of its texts stands for.
   std::vector<std::unordered_map<std::string_view, AtomId>> cell_atoms_;
+  std::set<std::string_view> noted_;  // The kinds of note that the column at hand has had.
   TableFile table_;
 };
 
-Expected<TableFile> Read(const TextFile& file, const Theory& theory, CanName can_name) {
-  auto sheet = ReadSheet(file, theory);
+Expected<TableFile> Read(const TextFile& file, const Theory& theory, TableUse use,
+                         CanName can_name) {
+  auto sheet = ReadSheet(file, theory, use);
   if (!sheet) return Fail(std::move(sheet.error()));
-  return TableReader(file, theory, std::move(*sheet), std::move(can_name)).Run();
+  return TableReader(file, theory, std::move(*sheet), use, std::move(can_name)).Run();
 }
 
 }  // namespace
 
 Expected<TableFile> ReadTable(const TextFile& file, const Theory& theory) {
-  return Read(file, theory, [](const Vocabulary&, AtomId) { return true; });
+  return Read(file, theory, TableUse::kExamples, [](const Vocabulary&, AtomId) { return true; });
 }
 
-Expected<TableFile> ReadTable(const TextFile& file, const Document& document) {
-  return Read(file, document.theory(), std::bind_front(&Document::CanName, &document));
+Expected<TableFile> ReadTable(const TextFile& file, const Document& document, TableUse use) {
+  return Read(file, document.theory(), use, std::bind_front(&Document::CanName, &document));
 }
 
 }  // namespace emend

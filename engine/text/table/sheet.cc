@@ -7,7 +7,6 @@
 #include <set>
 #include <utility>
 
-#include "engine/logic/nearest.h"
 #include "engine/text/limits.h"
 #include "engine/text/names.h"
 #include "engine/text/table/cell.h"
@@ -81,9 +80,10 @@ Expected<HeaderPlace> FindHeader(const TextFile& file, const KnownColumns& known
 
 class SheetReader {
  public:
-  SheetReader(const TextFile& file, const Theory& theory)
+  SheetReader(const TextFile& file, const Theory& theory, TableUse use)
       : file_(file),
         theory_(theory),
+        use_(use),
         known_(theory),
         present_(known_.columns.size()),
         sheet_{.file_name = file.name} {}
@@ -162,7 +162,7 @@ class SheetReader {
     return mentioned;
   }
 
-  // A table may lack an input that no rule mentions, and all outputs but one.
+  // A table may lack all outputs but one, and examples may lack an input that no rule mentions.
   Expected<void> CheckAbsentColumns() {
     std::vector<std::string> extras;
     for (const Column& column : sheet_.columns) {
@@ -174,8 +174,12 @@ class SheetReader {
       const Column& column = known_.columns[i];
       const bool is_input = column.use == Use::kInput;
       if (present_[i] || !(is_input || (column.use == Use::kOutput && !sheet_.all_valid))) continue;
-      if (is_input ? mentioned[column.id] : label_columns_.empty())
+      if (is_input ? mentioned[column.id] : label_columns_.empty()) {
         return RefuseAbsent(column, extras);
+      }
+      if (is_input && use_ != TableUse::kExamples) {
+        return RefuseAbsent(column, extras, ", and beside an oracle each row has to give them all");
+      }
       spared.push_back(column.name);
     }
     constexpr std::size_t kMostNoted = 10;
@@ -190,13 +194,16 @@ class SheetReader {
     return {};
   }
 
-  tl::unexpected<Error> RefuseAbsent(const Column& column,
-                                     const std::vector<std::string>& extras) const {
-    const auto nearest = Nearest(column.name, extras);
+  tl::unexpected<Error> RefuseAbsent(const Column& column, const std::vector<std::string>& extras,
+                                     std::string_view why = "") const {
+    auto nearest = NearestName(column.name, extras);
+    for (const std::string& extra : extras) {
+      if (!nearest && extra.find(column.name) != std::string::npos) nearest = extra;
+    }
     return Refuse(
         sheet_.header_line(), "MISSING_COLUMN",
-        fmt::format("the header in row {} has no column for the {} '{}'{}", sheet_.header_line(),
-                    column.use == Use::kInput ? "input" : "output", Abridge(column.name),
+        fmt::format("the header in row {} has no column for the {} '{}'{}{}", sheet_.header_line(),
+                    column.use == Use::kInput ? "input" : "output", Abridge(column.name), why,
                     nearest ? fmt::format("; the nearest is '{}'", Abridge(*nearest)) : ""));
   }
 
@@ -225,18 +232,27 @@ class SheetReader {
            });
   }
 
+  // Such as "Exported on 2024-01-01". A row that was cut short has no words.
+  bool CouldBeFooter(std::size_t row) const {
+    return needed_width_ > 1 && sheet_.grid.width(row) == 1 &&
+           sheet_.grid.cell(row, 0).find(' ') != std::string_view::npos;
+  }
+
   Expected<void> SelectRows() {
     const Grid& grid = sheet_.grid;
     std::vector<int> unlabelled;
+    std::size_t footer = grid.size();
+    while (footer > sheet_.header + 1 && CouldBeFooter(footer - 1)) --footer;
     for (std::size_t row = sheet_.header + 1; row < grid.size(); ++row) {
       if (RepeatsHeader(row)) continue;
-      if (!FitsHeader(row)) {
+      if (row < footer && !FitsHeader(row)) {
         return Refuse(grid.line(row), "BAD_ROW",
                       fmt::format("row {} has {} cell{}, but the header in row {} has {}",
                                   grid.line(row), grid.width(row), grid.width(row) == 1 ? "" : "s",
                                   sheet_.header_line(), sheet_.columns.size()));
       }
-      IsUnlabelled(row) ? unlabelled.push_back(grid.line(row)) : sheet_.rows.push_back(row);
+      row >= footer || IsUnlabelled(row) ? unlabelled.push_back(grid.line(row))
+                                         : sheet_.rows.push_back(row);
     }
     if (!unlabelled.empty()) {
       sheet_.notes.push_back(fmt::format(
@@ -248,6 +264,7 @@ class SheetReader {
 
   const TextFile& file_;
   const Theory& theory_;
+  TableUse use_;
   KnownColumns known_;
   BitSet present_;
   std::size_t needed_width_ = 0;
@@ -265,8 +282,8 @@ Error Sheet::CellError(std::size_t row, std::size_t column, std::string reason,
           .position = {.file = file_name, .line = grid.line(row)}};
 }
 
-Expected<Sheet> ReadSheet(const TextFile& file, const Theory& theory) {
-  return SheetReader(file, theory).Run();
+Expected<Sheet> ReadSheet(const TextFile& file, const Theory& theory, TableUse use) {
+  return SheetReader(file, theory, use).Run();
 }
 
 }  // namespace emend

@@ -6,6 +6,7 @@
 
 #include "engine/logic/theory.h"
 #include "engine/text/table/grid.h"
+#include "engine/text/table_file.h"
 
 namespace emend {
 
@@ -42,7 +43,7 @@ struct Sheet {
                   std::string_view complaint) const;
 };
 
-// Fails unless the table has each input that the rules mention, and some output.
-Expected<Sheet> ReadSheet(const TextFile& file, const Theory& theory);
+// Fails unless the table has some output, and each input that the rules mention or the use needs.
+Expected<Sheet> ReadSheet(const TextFile& file, const Theory& theory, TableUse use);
 
 }  // namespace emend

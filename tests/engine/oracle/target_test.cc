@@ -24,6 +24,13 @@ TEST(Target, PadsOnlyWithDetailThatKeepsACounterexamplePossible) {
   EXPECT_EQ(padded.input.Count(), 151);  // a, one size, and all the x's but one.
 }
 
+TEST(Target, ComparesOnTheCasesThatTheInitialRulesAllow) {
+  const auto [initial, truth] =
+      ParseRulePair("p := a & b\nassume !(p & c)", "p := a & !c\ninputs b");
+  const Theory guess = ParseRules("p := a\nassume !(p & c)").Over(truth.shared_vocabulary());
+  EXPECT_EQ(Target(truth, initial).Counterexample(guess).value().input.Count(), 2);  // a and c.
+}
+
 TEST(Target, AnswersDerivationQuestionsInThreeWays) {
   Target target(ParseRules("inputs a, b, c, d, e\na -> b\nb -> c\nc -> d\nd & e -> false"));
   const auto ask = [&](const HornClause& clause) { return target.Derive(clause, false).value(); };

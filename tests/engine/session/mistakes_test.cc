@@ -142,7 +142,9 @@ TEST(Mistakes, RowsOfATableThatDisagreeAreSettledByTheOracle) {
                      .examples = TextFile{"t.csv", "", "a,b,out\n1,0,no\n1,0,yes\n?,1,yes\n"}},
                     ParseRules("out := a\ninputs b\n"));
   EXPECT_EQ(Pending(talk).confirms, 0);
-  EXPECT_THAT(talk.Finish().result->notes.front(), HasSubstr("1 row of t.csv went unused"));
+  EXPECT_THAT(talk.Finish().result->notes,
+              testing::ElementsAre("row 4 of t.csv went unused: no value for 'a'",
+                                   "later answers overruled row 2 of t.csv"));
   EXPECT_TRUE(talk.ReachedTarget());
 }
 

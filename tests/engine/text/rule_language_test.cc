@@ -4,6 +4,7 @@
 #include "engine/text/limits.h"
 #include "engine/text/names.h"
 #include "engine/text/print.h"
+#include "engine/text/slips.h"
 #include "tests/support/rules.h"
 
 namespace emend {
@@ -95,7 +96,15 @@ TEST(RuleLanguage, NamesTheCause) {
       {"(a -> b)", "1:4 '->' cannot stand inside brackets"},
       {"x := atleast(a, b)", "1:14 expected how many conditions"},
       {"x := “a”", "1:6 unexpected character '“' (U+201C)"},
-      {"x :- a.", "1:3 unexpected character ':'; a definition takes ':='"},
+      {"x :- a.", "1:3 unexpected ':-'; a definition takes ':='"},
+      {"x := ~a", "1:6 unexpected '~'; write ! for"},
+      {"x := a && b", "1:8 unexpected '&&'; write & for"},
+      {"x := c != red", "1:8 unexpected '!='; write !attribute=value"},
+      {"a => b", "1:3 unexpected '=>'; write ->"},
+      {"x := age >= 18", "1:10 unexpected '>'; there are no numbers"},
+      {"x := a AND b",
+       "1:8 expected an operator or the end of the line, but found 'AND'; write it"},
+      {"x := a\n  & b", "2:3 a line cannot begin with this operator"},
       {"x := \"\"", "1:6 a name cannot be empty"},
       {"z := a\nx := y\ny := !x",
        "2:1 these definitions depend on each other in a cycle: x -> y -> x"},
@@ -113,6 +122,24 @@ TEST(RuleLanguage, NamesTheCause) {
   for (const auto& [text, expected] : kCases) {
     EXPECT_THAT(Complaint(text), testing::StartsWith(std::string(expected)));
   }
+}
+
+TEST(RuleLanguage, AnErrorInAnotherFormatGetsThatFormatsAdvice) {
+  EXPECT_THAT(ErrorOf("p cnf 1 1\n1 0\n", "f.txt").message, HasSubstr("--format names another"));
+  EXPECT_THAT(ErrorOf("x :- a | b.\n", "f.pl").message, HasSubstr("write ; for 'or'"));
+}
+
+TEST(RuleLanguage, NotesConstraintsThatLookLikeDefinitions) {
+  const auto slips = [](std::string text) { return LikelySlips(ReadDocument(text, "f.rules")); };
+  EXPECT_THAT(slips("\ncup = light & stable"), ElementsAre(HasSubstr("line 2 of f.rules is a")));
+  EXPECT_THAT(slips("cup := light\n  !white"), ElementsAre(HasSubstr("'cup' goes unused")));
+  EXPECT_THAT(slips("p := a\nc=red | p\nd = big -> p"), ElementsAre());
+}
+
+TEST(RuleLanguage, AnEditQuotesItsClauseWithTheSameSigns) {
+  const Document document = ReadDocument("!a | !b", "f.rules");
+  EXPECT_EQ(document.Describe(Edit::NegateCondition(0)).text,
+            "negate `!a` in the constraint `!a | !b`");
 }
 
 TEST(RuleLanguage, MoreInputsKeepTheOldIdsAndMustFit) {

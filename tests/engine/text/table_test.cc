@@ -39,6 +39,9 @@ TEST(Table, AsPeopleSaveItEqualsTheCleanOne) {
            "\xEF\xBB\xBFlight\tgröße\tcup\rTRUE\tbig\t1.0\rFALSE\tsmall\t0.0\r",
            "\"light\", \"größe\" ,\"cup\"\n 1 ,\" big\u00A0\", 1\n\n,,\n0,\"small\",0\n \n",
            "Cups, tested;\ncup\n\nLIGHT;GRO\u0308SSE;Cup;;\n1;BIG;1;;\n0;small;0;;\n",
+           "light,größe,cup\n1,big,1\n\xEF\xBB\xBF\"light\",größe,cup\n0,small,0\n",
+           "light;größe;cup\nWAHR;big;VRAI\nFALSCH;small;FAUX\n\nExported on 2024-01-01\n",
+           "\"light\";\"größe\";\"cup\";\"note\"\n\"1\";big;1;5\" cup\n\"0\";small;0;\n",
            "sep=;\nlight;größe;cup\n1;big;1\nlight;größe;cup\n0;small;0;\n",
            ",id,light,größe,cup,Notes\n0,7,1,big,1,\"a 5\"\" cup,\nchipped\"\n1,8,0,small,0\n",
        }) {
@@ -109,6 +112,9 @@ TEST(Table, MessagesNameRowColumnAndNearestName) {
   EXPECT_THAT(Rows("light,größe,cup\n1,big,1,0\n"), HasSubstr("row 2 has 4 cells"));
   EXPECT_THAT(Rows("light,größe,cup\n1,big\n"), HasSubstr("row 2 has 2 cells"));
   EXPECT_THAT(Rows("light,größe,cup\n1,\"big,1\n0,big,0\n"), HasSubstr("2:1: a quote in this row"));
+  EXPECT_THAT(Rows("light,größe,cup\n1,big,1\n0"), HasSubstr("row 3 has 1 cell"));
+  EXPECT_THAT(Rows("id,größe,cup\n1,big,1\n"), testing::EndsWith("for the input 'light'"));
+  EXPECT_THAT(Rows("PK\3\4"), HasSubstr("save a table as CSV"));
   EXPECT_THAT(Rows("light,größe,cup\n"), HasSubstr("no labelled rows"));
   EXPECT_THAT(Rows("light,gr\xF6\xDF"
                    "e,cup\n"),
@@ -120,6 +126,49 @@ TEST(Table, AValueNearlyListedIsASlipAndAnyOtherIsNew) {
   const std::string_view rules = "inputs c in {white, red}\nx := c=red";
   EXPECT_THAT(Rows("c,x\nwhiet,1\nwhte,1\n", rules), HasSubstr("did you mean 'white'?"));
   EXPECT_EQ(Rows("c,x\ngreen,1\n", rules), "c=green +;");
+}
+
+TEST(Table, AStrayQuoteSwallowsNoRows) {
+  for (const char* csv : {"a,x,note\n1,1,\"5\" pipe\n0,1,x\n0,1,\"y\"\n1,1,z\n",
+                          "a,x,note\n1,1,\"open\n0,1,x\n0,1,\"y\"\n"}) {
+    EXPECT_THAT(Rows(csv, "x := a"), HasSubstr("2:1: a stray quote joins this row")) << csv;
+  }
+}
+
+TEST(Table, NullWordsAreMissingUnlessTheRulesKnowThem) {
+  EXPECT_EQ(Rows("c,x\nred,1\nNA,1\nNULL,1\n", "x := c=red"), "c=red +;?c=red +;?c=red +;");
+  EXPECT_EQ(Rows("c,x\nNA,1\n", "x := c=NA"), "c=NA +;");
+}
+
+TEST(Table, ValuesThatResembleKnownOnesDoNotPassInSilence) {
+  EXPECT_THAT(Rows("c,x\nTRUE,1\n", "x := c=yes"), HasSubstr("the rules' value 'yes'"));
+  EXPECT_THAT(
+      ReadTable({.content = "c,x\nblue,0\nredd,1\nNA,1\n"}, ParseRules("x := c=red"))->notes,
+      ElementsAre(HasSubstr("'redd' is a value that the rules do not know; did you mean"),
+                  "in column 'c', 'NA' counts as a missing value"));
+}
+
+TEST(Table, FactsNeedEveryInputAndTakeNoColumnWithGaps) {
+  const Document rules = ReadDocument("inputs b\nx := a", "f.rules");
+  EXPECT_EQ(ReadTable({.content = "a,x\n1,1\n"}, rules, TableUse::kFacts).error().reason,
+            "MISSING_COLUMN");
+  const auto table = ReadTable({.content = "a,b,full,flagged,x\n1,1,1,yes,1\n0,1,0,,0\n"}, rules,
+                               TableUse::kFacts);
+  EXPECT_EQ(table->vocabulary.size(), 3);
+  EXPECT_FALSE(table->rows[1].missing.Any());
+  EXPECT_THAT(table->notes, ElementsAre(HasSubstr("'flagged' is left out: it has gaps")));
+}
+
+TEST(Table, MoreFactsBringNoNewInputOrValue) {
+  const Document rules = ReadDocument("inputs c in {red}\nx := c=red & d=big", "f.rules");
+  const auto read = [&](std::string csv) {
+    return ReadTable({.content = std::move(csv)}, rules, TableUse::kMoreFacts);
+  };
+  EXPECT_THAT(read("c,d,x\ngreen,big,1\n").error().message,
+              HasSubstr("row 2, column 1 ('c'): 'green' is not among"));
+  const auto table = read("c,d,e,x\nred,tiny,1,0\n");
+  EXPECT_EQ(table->vocabulary.size(), 2);
+  EXPECT_THAT(table->notes, ElementsAre(HasSubstr("'tiny' counts as none"), HasSubstr("'e'")));
 }
 
 TEST(Table, ContextRowsAreValidCasesOrCarryTheirLabel) {
@@ -177,6 +226,8 @@ TEST(Limits, Rows) {
   for (int i = 0; i < 1000; ++i) rules += ", b" + std::to_string(i);
   EXPECT_THAT(Rows(csv, rules), HasSubstr("limit of 1,000,000,000 for its rows times its inputs"));
   EXPECT_THAT(Rows("a,x" + std::string(kMaxColumns, ','), "x := a"), HasSubstr("100,000 columns"));
+  EXPECT_THAT(Rows(std::string(kMaxTableLines + 1, '\n')), HasSubstr("5,000,000 lines"));
+  EXPECT_THAT(Rows(std::string(kMaxRowBytes + 1, 'a')), HasSubstr("8 MiB in one row"));
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ class Oracle {
   // returns an empty answer to get the question as it now stands.
   virtual ErrorOr<v1::Answer> Ask(const v1::Session& session) = 0;
 
-  // Comes first, and only this session has the signature.
+  // Comes first, and only this session has the signature and the setup.
   virtual ErrorOr<void> Begin(const v1::Session& /*session*/) { return {}; }
 
   // What became of the latest answer. By default a refusal ends the run, unless it is a lost race.
