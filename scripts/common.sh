@@ -51,7 +51,8 @@ build() {
     configure "$1"
     local quiet=()
     [[ -t 2 || ! -e $root/$1/emend ]] || quiet=(--quiet)
-    ninja -C "$root/$1" "${quiet[@]}" -j "${JOBS:-$(nproc)}" "${@:2}" >&2 </dev/null
+    ninja -C "$root/$1" "${quiet[@]}" -j "${JOBS:-$(nproc)}" "${@:2}" </dev/null |
+      sed -uE '/^ninja: (Entering directory|no work to do)|Re-checking globbed/d' >&2
   ) 9>"$root/$1/.lock"
 }
 
