@@ -155,7 +155,7 @@ class TableTest(ProgramTest):
 
     def test_rows_are_cited_and_one_that_was_overruled_is_named(self) -> None:
         rows = self.read("loan-decisions.csv").splitlines()
-        rows[1] = rows[1].removesuffix("yes,no") + "no,no"
+        rows.insert(1, rows[1].removesuffix("yes,no") + "no,no")
         self.write("t.csv", "\n".join(rows))
         line = "revise loan.rules --examples t.csv --target loan-correct.rules --journal j.db"
         report = self.report(line)
