@@ -254,7 +254,7 @@ scene("an error shows at its line, and a file keeps its bytes", async ({ visit }
   assert.equal(await page.locator(".editor mark").innerText(), "2");
 
   const text = "\ufeff# café\r\ninputs pushed\r\nopen := unlocked & pushed\r\n";
-  const table = "unlocked;pushed;open\nyes;no;yes\nno;yes;no\nyes;yes;yes\nno;no;no\n";
+  const table = "unlocked;pushed;open\nyes;no;yes\nno;yes;no\nyes;yes;yes\nno;no;no\n;no;no\n";
   const dataTransfer = await page.evaluateHandle(
     (files) => {
       const transfer = new DataTransfer();
@@ -270,6 +270,7 @@ scene("an error shows at its line, and a file keeps its bytes", async ({ visit }
   await page.getByRole("button", { name: "Start" }).click();
   await person.giveName("first labeller");
   await person.sees("Are the rules right with this edit?");
+  assert.match(await page.locator(".notes").innerText(), /6 of doors.csv went unused/);
   assert.equal(await page.locator(".added code").innerText(), "open := unlocked");
   await person.press("A");
   const revised = await person.download("Download the revised rules");

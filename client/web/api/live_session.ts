@@ -24,6 +24,8 @@ export type Amendment = MessageInitShape<typeof AmendFactRequestSchema>["value"]
 export interface Snapshot {
   session?: Session;
   signature?: Signature;
+  /** What to know of the files before answering. */
+  notes?: string[];
   facts: Fact[];
   /** A change of ours is on its way, or its outcome is. */
   busy: boolean;
@@ -185,6 +187,7 @@ export class LiveSession {
     const changes: Partial<Snapshot> = {
       session,
       signature: session.signature ?? before.signature,
+      notes: session.setup?.notes ?? before.notes,
       ...(overtaken && { overtaken }),
       ...(!before.unsent && { outage: undefined }),
     };

@@ -31,7 +31,7 @@ export const STATE_NAMES: Record<SessionState, string> = {
 
 export const BASIS_SENTENCES: Record<Basis, string> = {
   [Basis.UNSPECIFIED]: "This is the best guess so far. Nobody has confirmed it.",
-  [Basis.PROVED]: "These rules are proved to agree with the target on every case.",
+  [Basis.PROVED]: "These rules are proved to agree with the target on every possible case.",
   [Basis.ACCEPTED]: "Whoever answered accepted these rules as right. That is not a proof.",
   [Basis.PROBED]:
     "These rules agree with every answer, test cases included. A case that nobody tried could " +

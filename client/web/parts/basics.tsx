@@ -56,6 +56,19 @@ export function TopBar(props: { linksHome?: boolean; children?: ComponentChildre
   );
 }
 
+export function Notes({ notes }: { notes: string[] }) {
+  if (notes.length === 0) return null;
+  return (
+    <ul class="notes">
+      {notes.map((note) => (
+        <li key={note}>
+          <Sentence>{note}</Sentence>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 export function Alert({ children }: { children: ComponentChildren }) {
   return (
     <div class="notice refusal" role="alert">

@@ -1,7 +1,7 @@
 import type { Edit, Fit, Result } from "../api/messages";
 import { named } from "../model/facts";
 import { BASIS_SENTENCES, count } from "../model/words";
-import { Fold, Heading, Sentence } from "../parts/basics";
+import { Fold, Heading, Notes } from "../parts/basics";
 import { Choices } from "../parts/choices";
 import { useSession } from "../parts/context";
 import { Diff, EditText } from "../parts/diff";
@@ -29,15 +29,7 @@ export function ResultView({ result }: { result: Result }) {
           <DownloadRules finished />
           {facts.length > 0 && <DownloadAnswers />}
         </div>
-        {result.notes.length > 0 && (
-          <ul class="notes">
-            {result.notes.map((note) => (
-              <li key={note}>
-                <Sentence>{note}</Sentence>
-              </li>
-            ))}
-          </ul>
-        )}
+        <Notes notes={result.notes} />
         {edits.length > 0 && <h2>Why each edit was made</h2>}
         <LongList class="reasons" items={edits} limit={20}>
           {(edit) => <Reason key={`${edit.line} ${edit.text}`} edit={edit} />}

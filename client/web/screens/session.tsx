@@ -5,7 +5,7 @@ import { LiveSession, type Snapshot } from "../api/live_session";
 import { SessionState } from "../api/messages";
 import { hasUnusableName } from "../model/cases";
 import { count, questionCount } from "../model/words";
-import { Alert, Heading, Sentence, TopBar } from "../parts/basics";
+import { Alert, Heading, Notes, Sentence, TopBar } from "../parts/basics";
 import { SessionContext, useSession } from "../parts/context";
 import { useStored, useTitle } from "../parts/hooks";
 import { KeyButton } from "../parts/keys";
@@ -118,10 +118,11 @@ function SessionBar({ author, isGuest, pane, toggle }: SessionBarProps) {
 }
 
 function Work() {
-  const { session, busy, outage } = useSession();
+  const { session, notes = [], busy, outage } = useSession();
   if (session.question) {
     return (
       <>
+        {questionCount(session) === 0 && <Notes notes={notes} />}
         <QuestionView question={session.question} />
         {busy && !outage ? <p class="footnote late">Working…</p> : <LastAnswer />}
       </>
