@@ -24,11 +24,11 @@ emend_test(session_test FOLDERS engine/session engine/search model
            LINK emend_session emend_oracle emend_test_support)
 
 emend_benchmark(replay SOURCES bench/replay.cc bench/pause_meter.cc
-                LINK emend_session emend_oracle emend_test_support)
+                LINK emend_session emend_oracle emend_test_support ${EMEND_ALLOCATOR})
 emend_benchmark(questions SOURCES bench/questions.cc bench/plot.cc
                 LINK emend_session emend_oracle emend_test_support)
 emend_benchmark(pauses SOURCES bench/pauses.cc bench/pause_meter.cc bench/search_pauses.cc
-                LINK emend_session emend_oracle emend_test_support)
+                LINK emend_session emend_oracle emend_test_support ${EMEND_ALLOCATOR})
 
 find_package(CLI11 REQUIRED)
 find_package(Protobuf REQUIRED)

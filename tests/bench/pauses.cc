@@ -1,11 +1,16 @@
 // How long a session takes to come up with the next question, and how that grows with the file.
+//
+//   ./run bench pauses [horn] [read-once] [parity] [chaining] [search]
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <limits>
+#include <set>
+#include <string_view>
 
 #include "engine/logic/horn.h"
+#include "engine/logic/random.h"
 #include "tests/bench/pause_meter.h"
 #include "tests/bench/search_pauses.h"
 
@@ -27,8 +32,18 @@ RulePair ReadOnce(std::size_t literals, std::uint64_t seed) {
   return ReadOncePair({.inputs = literals, .edits = kEdits, .seed = seed});
 }
 
+// It uses every input, since a file may not have more names than literals at this size.
 RulePair Parity(std::size_t literals, std::uint64_t seed) {
-  return ParityPair({.inputs = 2 * literals, .edits = kEdits, .seed = seed});
+  Random random(seed);
+  BitSet dropped(literals);
+  while (dropped.Count() < kEdits) dropped.Set(random.Below(literals));
+  RulePair pair{"out := true", "out := true"};
+  for (std::size_t i = 0; i < literals; ++i) {
+    const std::string term = fmt::format(" ^ x{}", i);
+    pair.initial += term;
+    if (!dropped[i]) pair.target += term;
+  }
+  return pair;
 }
 
 void ReportGrowth(const std::string& algorithm, RulePair (*make)(std::size_t, std::uint64_t)) {
@@ -64,22 +79,26 @@ double ChainingMilliseconds(std::size_t links) {
   return best;
 }
 
-}  // namespace
-}  // namespace emend
-
-int main() {
-  using namespace emend;
-  fmt::print("Processor time from an answer to the next question: {} sessions of {} edits a row.\n",
-             kRuns, kEdits);
-  PrintPausesHeader();
-  ReportGrowth("horn", Horn);
-  ReportGrowth("read-once", ReadOnce);
-  ReportGrowth("parity", Parity);
-
+void ReportChaining() {
   const double small = ChainingMilliseconds(kLiterals);
   const double large = ChainingMilliseconds(10 * kLiterals);
   fmt::print("\nForward chaining: {} rules {:.2f} ms, {} rules {:.2f} ms, ratio {:.1f}\n",
              kLiterals, small, 10 * kLiterals, large, large / small);
+}
 
-  ReportSearchPauses();
+}  // namespace
+}  // namespace emend
+
+int main(int argc, char** argv) {
+  using namespace emend;
+  const std::set<std::string_view> parts(argv + 1, argv + argc);
+  const auto wanted = [&](std::string_view part) { return parts.empty() || parts.contains(part); };
+  fmt::print("Processor time from an answer to the next question: {} sessions of {} edits a row.\n",
+             kRuns, kEdits);
+  PrintPausesHeader();
+  if (wanted("horn")) ReportGrowth("horn", Horn);
+  if (wanted("read-once")) ReportGrowth("read-once", ReadOnce);
+  if (wanted("parity")) ReportGrowth("parity", Parity);
+  if (wanted("chaining")) ReportChaining();
+  if (wanted("search")) ReportSearchPauses();
 }
