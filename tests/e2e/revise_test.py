@@ -164,6 +164,13 @@ class TableTest(ProgramTest):
         self.assertRegex(self.emend(show).stdout, r"(?s)\n  f1 .*because of f\d+ \(t.csv, line")
         self.assertIsNone(self.report(show)["facts"][1]["time"])
 
+    def test_a_wrong_row_that_no_small_repair_explains_is_asked_again(self) -> None:
+        self.write("t.csv", self.read("loan-decisions.csv").replace("yes,no\n", "no,no\n", 1))
+        report = self.report("revise loan.rules --examples t.csv --target loan-correct.rules")
+        self.assertIn("later answers overruled row 2 of t.csv", report["notes"])
+        self.assertEqual(len(report["edits"]), 2)
+        self.assertLess(sum(report["questions"].values()), 10)
+
     def test_a_fit_takes_no_oracle_later(self) -> None:
         session = self.report(f"{self.FIT} --journal j.db")["session"]
         self.fails(f"resume {session} --journal j.db --target loan-correct.rules", 2, self.FIT)

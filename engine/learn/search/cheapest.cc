@@ -13,6 +13,7 @@ namespace emend {
 namespace {
 
 constexpr std::size_t kSmallTheoryNodes = 80;
+constexpr std::size_t kFewObstacles = 4;
 
 bool IsNewRule(const Edit& edit) { return edit.kind == EditKind::kAddRule; }
 
@@ -81,7 +82,10 @@ Cheapest FindCheapest(const EditSpace& space, const Sample& sample, Rigour rigou
   }
   if (!cheapest.repairs.empty() || cheapest.out_of_effort) return cheapest;
   const std::optional<Revision> rebuilt = Rebuild(space, sample, stop);
-  return rebuilt ? Cheapest{{*rebuilt}, *rebuilt} : cheapest;
+  if (!rebuilt) return cheapest;
+  auto obstacles = sample.Misfits(Apply(space.theory(), cheapest.best), kFewObstacles + 1);
+  if (obstacles.size() > kFewObstacles) obstacles.clear();
+  return {.repairs = {*rebuilt}, .best = *rebuilt, .obstacles = std::move(obstacles)};
 }
 
 }  // namespace emend

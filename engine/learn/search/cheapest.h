@@ -15,6 +15,8 @@ struct Cheapest {
   Revision best;
   bool proved = false;         // No repair is cheaper.
   bool out_of_effort = false;  // With more, there might have been a repair.
+  // If the repair is a last resort: the few cases without which a small one would have done.
+  std::vector<std::uint32_t> obstacles;
 };
 
 // The beam proposes, and the solver looks for anything cheaper that the beam has missed. If quick,

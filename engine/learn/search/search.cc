@@ -73,6 +73,7 @@ Task<Outcome> Search(Problem problem, Teacher* teacher) {
     if (survey.rivals.empty() || teacher->stop().stop_requested())
       co_return NoRepair(problem, survey.cheapest);
 
+    co_await ConfirmEach(survey.cheapest.obstacles, teacher);
     std::vector<FactId> lone = OverdueWitnesses(theory, evidence, best);
     co_await ConfirmEach(std::move(lone), teacher);
     if (survey.question) {
