@@ -40,6 +40,13 @@ std::string NameRows(const std::vector<int>& lines) {
                      others == 1 ? std::to_string(lines.back()) : fmt::format("{} more", others));
 }
 
+constexpr std::string_view kImpossible = "against an `assume` line";
+
+void NoteUnusedRows(Subject& subject, const std::vector<int>& lines, std::string_view why) {
+  subject.notes.push_back(
+      fmt::format("{} of {} went unused: {}", NameRows(lines), subject.table_name, why));
+}
+
 // A fact is about one whole, possible case.
 Expected<void> KeepFactRows(Subject& subject) {
   const Theory& theory = subject.theory();
@@ -52,15 +59,12 @@ Expected<void> KeepFactRows(Subject& subject) {
       const Input& input = theory.vocabulary().InputOf(row.missing.Members().front());
       why = fmt::format("no value for '{}'", Abridge(input.name));
     } else if (!IsPossible(theory, row.input)) {
-      why = "against an `assume` line";
+      why = kImpossible;
     }
     if (!why.empty()) unused[why].push_back(row.line);
     return !why.empty();
   });
-  for (const auto& [why, lines] : unused) {
-    subject.notes.push_back(
-        fmt::format("{} of {} went unused: {}", NameRows(lines), subject.table_name, why));
-  }
+  for (const auto& [why, lines] : unused) NoteUnusedRows(subject, lines, why);
   if (subject.table.empty() && !unused.empty()) {
     return Fail(Code::kInvalidArgument, "EMPTY_TABLE",
                 "beside an oracle only whole, possible cases count, and the table has none; " +
@@ -73,13 +77,27 @@ Expected<void> KeepFactRows(Subject& subject) {
                           subject.table_name, subject.table.size(), limit));
 }
 
+// No edit touches an `assume` line, so the rules need not be right on a row that breaks one.
+void KeepFitRows(Subject& subject) {
+  std::vector<int> impossible;
+  std::erase_if(subject.table, [&](const Row& row) {
+    if (IsBlank(row.label)) return true;
+    if (row.missing.Any() || IsPossible(subject.theory(), row.input)) return false;
+    impossible.push_back(row.line);
+    return true;
+  });
+  if (!impossible.empty()) NoteUnusedRows(subject, impossible, kImpossible);
+}
+
 Expected<void> CheckFit(const Subject& subject) {
   const auto refuse = [](std::string message) {
     return Fail(Code::kInvalidArgument, "INVALID_FIT", std::move(message));
   };
   const int folds = subject.fit->folds;
   const int most_folds = std::min<std::size_t>(subject.table.size(), kMaxFolds);
-  if (subject.table.empty()) return refuse("fitting needs a table of examples with labelled rows");
+  if (subject.table.empty()) {
+    return refuse("fitting needs a table with labelled rows that keep to any `assume` lines");
+  }
   if (subject.table.size() * subject.theory().nodes().size() > kMaxFitCells) {
     return Fail(Code::kResourceExhausted, "LIMIT_EXCEEDED",
                 fmt::format("a fit is limited to {} rows times conditions and operators; use a "
@@ -111,7 +129,7 @@ Expected<void> AddTable(Subject& subject, const TextFile& file) {
         "a context's rows are valid cases, which call for no new constraint; "
         "to find its implications, give it as the target");
   }
-  std::erase_if(subject.table, [](const Row& row) { return IsBlank(row.label); });
+  KeepFitRows(subject);
   return {};
 }
 

@@ -90,6 +90,13 @@ TEST(Fit, LoosensAllTheRulesOfANameAtOnce) {
             target);
 }
 
+TEST(Fit, RowsThatTheRulesAssumeAwayCallForNoEdit) {
+  const Status status = Fit("o := a\nassume !(a & b)\n", "a,b,o\n1,0,1\n0,1,0\n1,1,0\n", {true});
+  EXPECT_THAT(status.result->edits, IsEmpty());
+  EXPECT_THAT(status.result->notes,
+              ElementsAre("row 4 of t.csv went unused: against an `assume` line"));
+}
+
 TEST(Fit, AMissingCellIsNotFalse) {
   const FitReport report =
       *Fit("o := a & b\n", "a,b,o\n1,?,1\n0,,0\n1,1,1\n1,0,0\n0,1,0\n").result->fit;
