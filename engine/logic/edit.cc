@@ -23,7 +23,10 @@ class Reviser {
       if (EditsNode(edit)) node_edits_.push_back(&edit);
     }
     std::ranges::stable_sort(node_edits_, {}, &Edit::place);
-    origin_.reserve(theory.nodes().size() + revision.size());
+    std::size_t new_nodes = 0;
+    for (const Edit& edit : revision) new_nodes += 3 + edit.body.size() + edit.conclusions.size();
+    origin_.reserve(theory.nodes().size() + new_nodes);
+    builder_.ReserveLike(theory, new_nodes);
   }
 
   Revised Run() && {

@@ -107,6 +107,13 @@ std::optional<Theory> Theory::WithOutputs(const std::vector<std::string>& names)
   return theory;
 }
 
+void TheoryBuilder::ReserveLike(const Theory& model, std::size_t more_nodes) {
+  theory_.nodes_.reserve(model.nodes_.size() + more_nodes);
+  theory_.children_.reserve(model.children_.size() + more_nodes);
+  theory_.rules_.reserve(model.rules_.size() + more_nodes);
+  theory_.concepts_.reserve(model.concepts_.size());
+}
+
 ConceptId TheoryBuilder::AddConcept(std::string name, Role role) {
   theory_.concepts_.push_back({std::move(name), role, {}});
   return theory_.concepts_.size() - 1;

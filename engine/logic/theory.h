@@ -112,6 +112,8 @@ class Theory {
 // Builds a theory one rule at a time, bottom up. All ids count up from 0.
 class TheoryBuilder {
  public:
+  // Makes room for a theory a little larger than this one.
+  void ReserveLike(const Theory& model, std::size_t more_nodes);
   ConceptId AddConcept(std::string name, Role role = Role::kDefinition);
   NodeId AddLeaf(Literal literal);
   NodeId AddGate(Op op, std::span<const NodeId> children, std::uint32_t threshold = 0);

@@ -34,7 +34,8 @@ Error Lexer::Unexpected(std::string_view expected) const {
 }
 
 bool Lexer::SkipIf(std::string_view prefix) {
-  if (!rest().starts_with(prefix)) return false;
+  // Most tries fail at the first byte, which is far cheaper to compare.
+  if (!rest().starts_with(prefix.front()) || !rest().starts_with(prefix)) return false;
   Skip(prefix.size());
   return true;
 }

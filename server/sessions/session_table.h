@@ -42,6 +42,7 @@ class SessionTable {
   // Refuses new requests, and returns once every request is done and every watcher has been told.
   void Drain();
 
+  WorkerPool& workers() { return workers_; }
   std::size_t size() const;
   std::size_t learners_running() const { return learners_.taken(); }
 

@@ -21,6 +21,10 @@ WorkerPool::WorkerPool(std::size_t width, std::size_t max_threads)
 
 void WorkerPool::Post(Task task) {
   std::unique_lock lock(mutex_);
+  if (stopped_) {
+    lock.unlock();
+    return task();
+  }
   tasks_.push_back(std::move(task));
   last_busy_round_ = round_;
   const bool wake = tasks_.size() > brisk_ * kBacklog && Recruit();

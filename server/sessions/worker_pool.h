@@ -22,7 +22,7 @@ class WorkerPool {
   WorkerPool(std::size_t width, std::size_t max_threads);
   ~WorkerPool() { Stop(); }
 
-  // Thread-safe. The task must not throw.
+  // Thread-safe. The task must not throw. Once the pool has stopped, it runs in the caller.
   void Post(Task task);
   // Runs what is left, including all that it posts, and ends the threads.
   void Stop();

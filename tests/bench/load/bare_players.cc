@@ -112,6 +112,7 @@ Players BarePlayers(const std::string& address, const Script& script, const Load
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   std::vector<std::shared_ptr<Bare::Stub>> stubs;
   while (std::ssize(stubs) < load.connections) {
@@ -133,6 +134,7 @@ void ServeBare() {
   int port = 0;
   grpc::ServerBuilder builder;
   builder.AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port);
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   builder.RegisterService(&service);
   const auto server = builder.BuildAndStart();
   std::cout << "grpc 127.0.0.1:" << port << '\n' << std::flush;

@@ -26,6 +26,14 @@ TEST(WorkerPoolTest, RunsEveryTaskAndThoseThatTheyPostBeforeItStops) {
   EXPECT_EQ(runs, 8000);
 }
 
+TEST(WorkerPoolTest, RunsATaskThatComesAfterItHasStopped) {
+  WorkerPool pool(1, 1);
+  pool.Stop();
+  bool ran = false;
+  pool.Post([&] { ran = true; });
+  EXPECT_TRUE(ran);
+}
+
 // It would never end if a task had to wait for an earlier one.
 TEST(WorkerPoolTest, LongTasksHoldNobodyUp) {
   std::latch all_running(7);
