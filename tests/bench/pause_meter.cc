@@ -14,22 +14,25 @@
 
 namespace {
 
-// The benchmark has one thread.
-std::size_t heap_bytes = 0;
-std::size_t peak_heap_bytes = 0;
+// Set only while one thread runs. tcmalloc calls `new` before it can tell the size of a block.
+bool metering = false;
+std::ptrdiff_t heap_bytes = 0;
+std::ptrdiff_t peak_heap_bytes = 0;
 
 }  // namespace
 
 void* operator new(std::size_t size) {
   void* block = std::malloc(size);
   if (block == nullptr) throw std::bad_alloc();
-  heap_bytes += malloc_usable_size(block);
-  peak_heap_bytes = std::max(peak_heap_bytes, heap_bytes);
+  if (metering) {
+    heap_bytes += malloc_usable_size(block);
+    peak_heap_bytes = std::max(peak_heap_bytes, heap_bytes);
+  }
   return block;
 }
 
 [[gnu::noinline]] void operator delete(void* block) noexcept {
-  heap_bytes -= malloc_usable_size(block);
+  if (metering) heap_bytes -= malloc_usable_size(block);
   std::free(block);
 }
 
@@ -74,7 +77,8 @@ Pauses MeasurePauses(const std::string& algorithm, const std::vector<RulePair>& 
     const Specification specification{.rules = {"bench.rules", "", pair.initial},
                                       .settings = {algorithm}};
     const std::vector<command::Reply> replies = Rehearse(specification, pair, padding);
-    const std::size_t heap_before = peak_heap_bytes = heap_bytes;
+    peak_heap_bytes = heap_bytes = 0;
+    metering = true;
     double start = ProcessorMilliseconds();
     Session session = ValueOrThrow(Session::Create(specification));
     Think(session);
@@ -86,7 +90,8 @@ Pauses MeasurePauses(const std::string& algorithm, const std::vector<RulePair>& 
       Think(session);
       pauses.milliseconds.push_back(ProcessorMilliseconds() - start);
     }
-    pauses.peak_bytes = std::max(pauses.peak_bytes, peak_heap_bytes - heap_before);
+    metering = false;
+    pauses.peak_bytes = std::max<std::size_t>(pauses.peak_bytes, peak_heap_bytes);
   }
   std::ranges::sort(pauses.milliseconds);
   return pauses;
