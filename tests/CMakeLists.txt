@@ -29,6 +29,11 @@ emend_benchmark(questions SOURCES bench/questions.cc bench/plot.cc
                 LINK emend_session emend_oracle emend_test_support)
 emend_benchmark(pauses SOURCES bench/pauses.cc bench/pause_meter.cc bench/search_pauses.cc
                 LINK emend_session emend_oracle emend_test_support ${EMEND_ALLOCATOR})
+# The benchmarks count the heap through their own `new`, which has to get on with the allocator.
+if(NOT EMEND_SANITIZE)
+  set_target_properties(bench_pauses PROPERTIES EXCLUDE_FROM_ALL OFF)
+  add_test(NAME bench.starts COMMAND bench_pauses chaining)
+endif()
 
 find_package(CLI11 REQUIRED)
 find_package(Protobuf REQUIRED)

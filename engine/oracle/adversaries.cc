@@ -149,16 +149,16 @@ bool EquivalenceAdversary::ChooseLabel(const Case& input) {
 
 std::optional<Case> EquivalenceAdversary::ChooseCounterexample(const Theory& hypothesis) const {
   const std::size_t n = candidates().size();
-  const Case nothing = CaseWith(initial(), {});
+  Case nothing = CaseWith(initial(), {});
   if (Accepts(hypothesis, nothing)) return nothing;
   for (AtomId atom = 0; atom < n; atom += 2) {
-    const Case partners = CaseWith(initial(), {atom, atom + 1});
+    Case partners = CaseWith(initial(), {atom, atom + 1});
     if (!Accepts(hypothesis, partners)) return partners;
   }
   Case firsts = nothing;
   Case seconds = nothing;
   for (AtomId atom = 0; atom < n; ++atom) {
-    const Case alone = CaseWith(initial(), {atom});
+    Case alone = CaseWith(initial(), {atom});
     if (Accepts(hypothesis, alone)) return alone;
     (atom % 2 == 0 ? firsts : seconds).Set(atom);
   }
@@ -188,7 +188,7 @@ std::optional<Case> MembershipAdversary::ChooseCounterexample(const Theory& hypo
   for (AtomId atom = 0; atom < undecided.size(); ++atom) {
     const BitSet keeping = Keeping(atom);
     if (!keeping.Any() || keeping == remaining()) continue;
-    const Case alone = CaseWith(initial(), {atom});
+    Case alone = CaseWith(initial(), {atom});
     if (Accepts(hypothesis, alone)) return alone;
     undecided.Set(atom);
   }

@@ -157,6 +157,7 @@ Decision DecideImport(const Ledger& ledger, const command::Import& import, const
                   "start a new session");
   }
   std::vector<Candidate> candidates;
+  candidates.reserve(import.findings.size());
   for (const StampedFinding& each : import.findings) {
     candidates.push_back({each, fmt::format("number {} of the list", candidates.size() + 1)});
   }

@@ -4,10 +4,10 @@
 #include <openssl/crypto.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cstdint>
 #include <stdexcept>
 
@@ -41,8 +41,9 @@ Access::Access(std::string_view token) : digest_(token.empty() ? "" : Sha256(tok
 
 Expected<Grant> Access::Check(std::string_view authorization) const {
   if (!needs_token()) return Grant{};
+  const auto lower = [](unsigned char c) { return std::tolower(c); };
   if (authorization.size() <= kScheme.size() ||
-      strncasecmp(authorization.data(), kScheme.data(), kScheme.size()) != 0) {
+      !std::ranges::equal(authorization.substr(0, kScheme.size()), kScheme, {}, lower, lower)) {
     return Fail(Code::kUnauthenticated, "TOKEN_NEEDED",
                 "this server needs its access token or a link's; set EMEND_TOKEN, or send "
                 "'authorization: Bearer TOKEN'");

@@ -35,7 +35,7 @@ void Backend::Admit(std::string_view authorization, std::function<void(Expected<
   if (!grant || !grant->link) return done(grant);
   Submit(*grant, grant->session_id,
          {.done = [grant, done = std::move(done)](const Expected<void>& opened) {
-           done(opened.and_then([&] { return grant; }));
+           done(opened ? grant : Fail(opened.error()));
          }});
 }
 

@@ -42,13 +42,16 @@ namespace emend {
 namespace {
 
 std::vector<command::Reply> Rehearse(const Specification& specification, const RulePair& pair,
-                                     std::size_t padding) {
+                                     std::size_t padding, std::size_t max_answers) {
   Conversation conversation(specification, ParseRules(pair.target));
   conversation.set_padding(padding);
   std::vector<command::Reply> replies;
-  const Status& status = conversation.Finish(
-      [&](const Question& question, Answer& answer) { replies.push_back({question.id, answer}); });
-  if (status.state != State::kSucceeded) throw std::runtime_error("the session did not succeed");
+  while (conversation.Think().state == State::kWaiting && replies.size() < max_answers) {
+    const Question& question = *conversation.Think().question;
+    replies.push_back({question.id, conversation.HonestAnswer(question)});
+    conversation.Say(replies.back().answer);
+  }
+  if (conversation.Think().trouble) throw std::runtime_error("the session did not succeed");
   return replies;
 }
 
@@ -71,12 +74,12 @@ double Pauses::mean() const {
 }
 
 Pauses MeasurePauses(const std::string& algorithm, const std::vector<RulePair>& pairs,
-                     std::size_t padding) {
+                     std::size_t padding, std::size_t max_answers) {
   Pauses pauses;
   for (const RulePair& pair : pairs) {
     const Specification specification{.rules = {"bench.rules", "", pair.initial},
                                       .settings = {algorithm}};
-    const std::vector<command::Reply> replies = Rehearse(specification, pair, padding);
+    const std::vector<command::Reply> replies = Rehearse(specification, pair, padding, max_answers);
     peak_heap_bytes = heap_bytes = 0;
     metering = true;
     double start = ProcessorMilliseconds();

@@ -21,9 +21,9 @@ struct Pauses {
 };
 
 // Records the target's answers, with counterexamples padded by up to `padding` flips, and then
-// times a new session that is given them.
+// times a new session that is given them. A session is left unfinished after `max_answers`.
 Pauses MeasurePauses(const std::string& algorithm, const std::vector<RulePair>& pairs,
-                     std::size_t padding);
+                     std::size_t padding, std::size_t max_answers = 1'000);
 
 void PrintPausesHeader();
 void PrintPauses(const std::string& name, const Pauses& pauses);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
+#include <span>
 #include <thread>
 
 #include "tests/bench/pause_meter.h"
@@ -13,11 +15,15 @@ namespace emend {
 namespace {
 
 constexpr std::size_t kPadding = 40;
+constexpr std::size_t kMaxAnswers = 150;
+// Each pause is interrupted several times, which takes long.
+constexpr std::size_t kSessionsInterrupted = 3;
 
 std::vector<RulePair> Pairs(RulePair (*make)(const FamilyOptions&), std::size_t inputs,
                             std::size_t size) {
   constexpr std::uint64_t kRuns = 10;
   std::vector<RulePair> pairs;
+  pairs.reserve(kRuns);
   for (std::uint64_t seed = 0; seed < kRuns; ++seed) {
     pairs.push_back(
         make({.inputs = inputs, .size = size, .edits = 4, .additions = true, .seed = seed}));
@@ -26,7 +32,7 @@ std::vector<RulePair> Pairs(RulePair (*make)(const FamilyOptions&), std::size_t 
 }
 
 // Interrupts every pause at several moments. Returns the longest wait for the learner to give way.
-double SlowestStopMilliseconds(const std::vector<RulePair>& pairs) {
+double SlowestStopMilliseconds(std::span<const RulePair> pairs) {
   using Clock = std::chrono::steady_clock;
   Clock::duration slowest{};
   for (const RulePair& pair : pairs) {
@@ -52,11 +58,12 @@ double SlowestStopMilliseconds(const std::vector<RulePair>& pairs) {
 
 void Report(const std::string& name, const std::vector<RulePair>& pairs) {
   const Theory theory = ParseRules(pairs.front().initial);
-  const Pauses pauses = MeasurePauses("search", pairs, kPadding);
+  const Pauses pauses = MeasurePauses("search", pairs, kPadding, kMaxAnswers);
   fmt::print("{:<10} {:>9} {:>10.1f} {:>10.1f} {:>11.1f} {:>16.1f}\n", name,
              std::ranges::count(theory.nodes(), Op::kLeaf, &Node::op), pauses.median(),
              pauses.milliseconds[pauses.milliseconds.size() * 95 / 100], pauses.longest(),
-             SlowestStopMilliseconds(pairs));
+             SlowestStopMilliseconds(std::span(pairs).first(kSessionsInterrupted)));
+  std::fflush(stdout);
 }
 
 }  // namespace

@@ -190,6 +190,7 @@ std::vector<Exercise> AllParityPairs() {
 std::vector<Exercise> AllFunctions(const std::string& file) {
   const bool constraints = ParseRules(file).Find(Role::kConstraints).has_value();
   std::vector<Exercise> exercises;
+  exercises.reserve(1U << kRows);
   for (std::size_t table = 0; table < 1U << kRows; ++table) {
     exercises.push_back({kThreeInputs + file, FromTable(table, constraints)});
   }

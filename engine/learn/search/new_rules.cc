@@ -134,6 +134,7 @@ std::vector<Literal> NewRules::LiteralsOfAllMisfits() const {
 double NewRules::DrawOne(std::span<const Literal> candidates, std::size_t length, Random& random,
                          std::vector<Literal>& body) {
   std::vector<std::pair<std::size_t, Word>> exposed;
+  exposed.reserve(score_.block_count());
   for (std::size_t block = 0; block < score_.block_count(); ++block) {
     exposed.emplace_back(block, influence_.must_stay[block] & undecided_[block]);
   }

@@ -85,8 +85,10 @@ class Prober {
     const EditSpace of_initial(initial_, problem_.expressiveness);
     // An edit of the hypothesis may itself stand where another belongs.
     std::vector<Revision> less_one;
-    for (std::size_t i = 0; i < hypothesis_.size(); ++i)
+    less_one.reserve(hypothesis_.size());
+    for (std::size_t i = 0; i < hypothesis_.size(); ++i) {
       less_one.push_back(Without(hypothesis_, i));
+    }
     for (const Sample* witnesses : {&variations, static_cast<const Sample*>(nullptr)}) {
       Contest({of_revised, {}, {{}}}, witnesses);
       Contest({of_initial, hypothesis_, less_one}, witnesses);

@@ -85,7 +85,7 @@ class Swaps {
   std::optional<Revision> Collect() {
     std::vector<double> weights;  // Of each edit with its substitutes.
     for (std::size_t i = 0; i < repair_.size(); ++i) {
-      const Revision others = Without(repair_, i);
+      Revision others = Without(repair_, i);
       if (sample_.Misfits(Apply(space_.theory(), others), 1).empty()) return others;
       const Strata strata = Substitutes(others, kExtraCost);
       if (auto cheaper = Cheaper(others, strata)) return cheaper;

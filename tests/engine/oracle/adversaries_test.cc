@@ -22,8 +22,8 @@ BitSet BitsOf(std::size_t number, std::size_t size) {
 
 std::vector<Case> AllCases(const Theory& theory) {
   const std::size_t atoms = theory.vocabulary().size();
-  std::vector<Case> cases;
-  for (std::size_t i = 0; i < std::size_t{1} << atoms; ++i) cases.push_back(BitsOf(i, atoms));
+  std::vector<Case> cases(std::size_t{1} << atoms);
+  for (std::size_t i = 0; i < cases.size(); ++i) cases[i] = BitsOf(i, atoms);
   return cases;
 }
 

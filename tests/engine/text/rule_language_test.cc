@@ -130,7 +130,7 @@ TEST(RuleLanguage, AnErrorInAnotherFormatGetsThatFormatsAdvice) {
 }
 
 TEST(RuleLanguage, NotesConstraintsThatLookLikeDefinitions) {
-  const auto slips = [](std::string text) { return LikelySlips(ReadDocument(text, "f.rules")); };
+  const auto slips = [](const char* text) { return LikelySlips(ReadDocument(text, "f.rules")); };
   EXPECT_THAT(slips("\ncup = light & stable"), ElementsAre(HasSubstr("line 2 of f.rules is a")));
   EXPECT_THAT(slips("cup := light\n  !white"), ElementsAre(HasSubstr("'cup' goes unused")));
   EXPECT_THAT(slips("p := a\nc=red | p\nd = big -> p"), ElementsAre());

@@ -332,7 +332,7 @@ TEST(SessionTableStressTest, RivalsAndFaultsLoseNoAnswer) {
       Replica& replica = random.OneIn(2) ? first : second;
       const std::string id = std::to_string(session);
       const auto seen =
-          replica.Create(id).and_then([&](auto) { return replica.Watch(id, 0)->Get(); });
+          replica.Create(id).and_then([&](const auto&) { return replica.Watch(id, 0)->Get(); });
       if (seen && seen->status.state != State::kWaiting) ++session;
       if (!seen || seen->status.state != State::kWaiting) continue;
       const command::Reply reply = HonestReply(*seen);
