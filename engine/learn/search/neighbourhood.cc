@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <map>
 #include <unordered_map>
 
 #include "engine/logic/random.h"
@@ -93,15 +94,16 @@ void Neighbourhood::ForEachPlace(std::span<const Word> of_interest, VisitPlain p
 
 // In a sparse sample most literals hold in the same cases as many others, and so have the same
 // effect. Two of a kind are kept, since a socket may refuse one.
-std::vector<Literal> Neighbourhood::TellingLiterals() const {
+Neighbourhood::Columns Neighbourhood::TellingLiterals() const {
   std::unordered_map<std::uint64_t, int> seen;
-  std::vector<Literal> telling;
+  Columns telling;
   for (const Literal literal : literals_) {
     Digest column;
     for (std::size_t block = 0; block < score_.block_count(); ++block) {
-      column.Add(score_.Value(literal, block));
+      column.Add(telling.values.emplace_back(score_.Value(literal, block)));
     }
-    if (++seen[column.value()] <= 2) telling.push_back(literal);
+    if (++seen[column.value()] <= 2) telling.literals.push_back(literal);
+    telling.values.resize(telling.literals.size() * score_.block_count());
   }
   return telling;
 }
@@ -114,57 +116,70 @@ void Neighbourhood::ForEachHelpful(int max_cost,
   for (const Stake& stake : influence_.stakes) fixable[stake.block] |= stake.fixes;
 
   std::vector<Stake> stakes;  // Those within reach of the place at hand.
+  // Returns the most that an edit there could put right.
   const auto narrow = [&] {
     stakes.clear();
-    bool can_fix = false;
+    int most = 0;
     for (const Stake& stake : influence_.stakes) {
       const Word reach = reach_.if_true[stake.block] | reach_.if_false[stake.block];
-      can_fix |= (stake.fixes & reach) != 0;
+      most += std::popcount(stake.fixes & reach);
       if (((stake.fixes | stake.breaks) & reach) != 0) stakes.push_back(stake);
     }
-    return can_fix;
+    return most;
   };
-  const auto offer = [&](Literal literal, int cost, int least_gain, auto make_edit) {
+  std::map<int, int> least_gains;  // By cost.
+  const auto least_gain_at = [&](int cost) -> int& {
+    return least_gains.try_emplace(cost, std::numeric_limits<int>::min()).first->second;
+  };
+  const auto offer = [&](const Word* holds, int cost, int& least_gain, auto make_edit) {
     int fixed = 0;
     int broken = 0;
     for (const Stake& stake : stakes) {
-      const Word flips = Flips(literal, stake.block);
+      const Word flips = Flips(holds[stake.block], stake.block);
       fixed += std::popcount(flips & stake.fixes);
       broken += std::popcount(flips & stake.breaks);
     }
-    work_ += stakes.size();
-    if (fixed == 0 || fixed - broken < least_gain) return least_gain;
+    if (fixed == 0 || fixed - broken < least_gain) return;
     std::uint64_t effect = id_;
     for (const Stake& stake : stakes) {
-      const Word changed = Flips(literal, stake.block) & (stake.fixes | stake.breaks);
+      const Word changed = Flips(holds[stake.block], stake.block) & (stake.fixes | stake.breaks);
       effect += changed == 0 ? 0 : Scramble(changed + kGoldenRatio * stake.block);
     }
-    return visit({make_edit(), fixed - broken, effect}, cost);
+    if (const std::optional<Edit> edit = make_edit()) {
+      least_gain = visit({*edit, fixed - broken, effect}, cost);
+    }
   };
-  const std::vector<Literal> literals = TellingLiterals();
-  constexpr int kAnyGain = std::numeric_limits<int>::min();
+  const Columns telling = TellingLiterals();
+  const std::vector<Word> always(score_.block_count(), kAllOnes);
   ForEachPlace(
       fixable,
       [&](const Edit& edit, NodeId) {
         const int cost = space.Cost(edit);
-        if (cost <= max_cost && narrow()) offer(kAlways, cost, kAnyGain, [&] { return edit; });
+        if (cost > max_cost || narrow() == 0) return true;
+        offer(always.data(), cost, least_gain_at(cost), [&] { return std::optional(edit); });
+        work_ += stakes.size();
         return true;
       },
       [&](const Socket& socket, NodeId) {
         const int cost = space.Cost(socket);
-        if (cost > max_cost || !narrow()) return true;
-        int least_gain = kAnyGain;
-        for (const Literal literal : literals) {
-          if (!space.Admits(socket, literal)) continue;
-          least_gain = offer(literal, cost, least_gain, [&] { return socket.With(literal); });
+        int& least_gain = least_gain_at(cost);
+        if (cost > max_cost || narrow() < std::max(least_gain, 1)) return true;
+        const Word* holds = telling.values.data();
+        for (const Literal& literal : telling.literals) {
+          offer(holds, cost, least_gain, [&] {
+            return space.Admits(socket, literal) ? std::optional(socket.With(literal))
+                                                 : std::nullopt;
+          });
+          holds += always.size();
         }
+        work_ += telling.literals.size() * stakes.size();
         return !enough();
       });
 }
 
 bool Neighbourhood::FitsWith(Literal literal) const {
   for (std::size_t block = 0; block < score_.block_count(); ++block) {
-    const Word flips = Flips(literal, block);
+    const Word flips = Flips(score_.Value(literal, block), block);
     if (((influence_.must_flip[block] & ~flips) | (influence_.must_stay[block] & flips)) != 0) {
       return false;
     }

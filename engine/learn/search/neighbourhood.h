@@ -26,8 +26,8 @@ class Neighbourhood {
                 const Influence& influence);
 
   // The edits of at most this cost that put something right, whatever they break, less some that
-  // have the effect of another. A visitor returns the least gain that it still cares for. `enough`
-  // is asked at each socket.
+  // have the effect of another. A visitor returns the least gain that it still cares for at that
+  // cost. `enough` is asked at each socket.
   void ForEachHelpful(int max_cost, const std::function<int(const Move&, int cost)>& visit,
                       const std::function<bool()>& enough);
   // The edits after which no case is wrong, each with its node in the sketch. A visitor returns
@@ -46,14 +46,19 @@ class Neighbourhood {
     std::vector<Word> if_false;
   };
 
+  struct Columns {
+    std::vector<Literal> literals;
+    std::vector<Word> values;  // By literal, then block.
+  };
+
   template <typename VisitPlain, typename VisitSocket>
   void ForEachPlace(std::span<const Word> of_interest, VisitPlain plain, VisitSocket open);
-  std::vector<Literal> TellingLiterals() const;
+  Columns TellingLiterals() const;
   void FindFlips(const Edit& edit, NodeId node);
   void FindReach(const Socket& socket, NodeId node);
   bool FitsWith(Literal literal) const;
-  Word Flips(Literal literal, std::size_t block) const {
-    const Word holds = score_.Value(literal, block);
+  // Given where the literal holds.
+  Word Flips(Word holds, std::size_t block) const {
     return (reach_.if_true[block] & holds) | (reach_.if_false[block] & ~holds);
   }
 
