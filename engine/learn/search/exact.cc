@@ -96,6 +96,7 @@ Scope ChooseScope(const Theory& theory, const Sample& sample) {
 // The proof in the result covers only the scope, and repairs that fit in this many slots.
 Completion Solve(const Sketch& sketch, const Sample& sample, const Scope& scope, int max_cost,
                  std::size_t slots, Rigour rigour, const std::stop_token& stop) {
+  if (stop.stop_requested()) return {};
   RepairCircuit repairs(sketch, scope.rules, scope.concepts, max_cost, slots);
   Solver solver(repairs.circuit(), stop);
   solver.Require(repairs.legal());

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <thread>
 #include <vector>
 
 #include "engine/logic/random.h"
@@ -97,6 +98,32 @@ TEST(Solver, AgreesWithTruthTablesUnderRequirementsAndAssumptions) {
       for (std::size_t v = 0; v < kVariables; ++v) lane |= Word{solver.Value(made.signals[v])} << v;
       ASSERT_EQ(models >> lane & 1, 1) << "seed " << seed;
     }
+  }
+}
+
+// It would take ages to see that 31 pigeons do not fit in 30 holes.
+TEST(Solver, StopsInTheMiddleOfASolveAndStillTakesCalls) {
+  constexpr std::size_t kHoles = 30;
+  Circuit circuit;
+  std::vector<std::vector<Signal>> holes(kHoles);
+  std::vector<Signal> conditions;
+  for (std::size_t pigeon = 0; pigeon <= kHoles; ++pigeon) {
+    Signal housed = Signal::Constant(false);
+    for (auto& hole : holes) housed = circuit.Or(housed, hole.emplace_back(circuit.NewVariable()));
+    conditions.push_back(housed);
+  }
+  for (const auto& hole : holes) conditions.push_back(!circuit.AtLeast(2, hole));
+  const Signal all = circuit.And(conditions);
+
+  for (int delay = 0; delay < 40; delay += 5) {
+    const std::jthread solving([&](const std::stop_token& stop) {
+      Solver solver(circuit, stop);
+      EXPECT_EQ(solver.Solve({&all, 1}), Satisfiable::kUndecided);
+      solver.Prefer(holes[0][0]);
+      solver.Require(all);
+      EXPECT_EQ(solver.Solve(), Satisfiable::kUndecided);
+    });
+    std::this_thread::sleep_for(std::chrono::milliseconds(delay));
   }
 }
 
