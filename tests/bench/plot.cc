@@ -13,16 +13,16 @@ namespace {
 
 constexpr int kPanelWidth = 460;
 constexpr int kPanelHeight = 270;
-constexpr int kHeaderHeight = 64;
+constexpr int kHeaderHeight = 80;
 constexpr int kLeft = 60;
 constexpr int kRight = kPanelWidth - 30;
 constexpr int kTop = 34;
 constexpr int kBottom = kPanelHeight - 46;
 
-// Okabe and Ito's palette, which stays distinct under colour blindness, and a grey.
-constexpr std::array<std::string_view, 9> kColours = {"#d55e00", "#0072b2", "#000000",
-                                                      "#009e73", "#56b4e9", "#cc79a7",
-                                                      "#999999", "#e69f00", "#6a3d9a"};
+// Okabe and Ito's palette, which stays distinct under colour blindness, and three more.
+constexpr std::array<std::string_view, 10> kColours = {"#d55e00", "#0072b2", "#000000", "#009e73",
+                                                       "#56b4e9", "#cc79a7", "#999999", "#e69f00",
+                                                       "#6a3d9a", "#7f4f24"};
 
 struct Axis {
   double low;
@@ -82,14 +82,15 @@ std::string DrawPanel(const Panel& panel, std::vector<std::string>& names) {
   return svg;
 }
 
-std::string DrawLegend(std::vector<std::string> names) {
+std::string DrawLegend(const std::vector<std::string>& names) {
   std::string svg;
-  double x = 20;
-  for (const std::string& name : std::vector(names)) {
-    svg += fmt::format("<path d='M{:.0f} 46h16' stroke='{}' stroke-width='4'/>\n", x,
-                       ColourOf(name, names));
-    svg += Text(x + 20, 50, name);
-    x += 36 + 6.4 * static_cast<double>(name.size());
+  constexpr std::size_t kColumns = 5;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const int x = 20 + 160 * (i % kColumns);
+    const int y = 46 + 20 * (i / kColumns);
+    svg += fmt::format("<path d='M{} {}h16' stroke='{}' stroke-width='4'/>\n", x, y,
+                       kColours[i % kColours.size()]);
+    svg += Text(x + 20, y + 4, names[i]);
   }
   return svg;
 }
