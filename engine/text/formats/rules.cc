@@ -73,8 +73,8 @@ class RulesReviser {
             : lines_.InsertAfter(file_.layout.rules[head.rules.back()].statement, line));
   }
 
-  // The file's atoms that no rule mentions any more. An attribute's list of values has to be
-  // complete, so it takes every value that is known when it is made, and new ones as they are used.
+  // The file's Boolean inputs that no rule mentions any more, and the new values of attributes that
+  // list theirs. No attribute gains a list, which would make its other values errors.
   BitSet AtomsToDeclare() const {
     const BitSet& own = file_.layout.declared_atoms;
     const auto is_declared = [&](AtomId atom) { return atom < own.size() && own[atom]; };
@@ -84,10 +84,10 @@ class RulesReviser {
     BitSet atoms(theory_.vocabulary().size());
     for (const Input& input : theory_.vocabulary().inputs()) {
       const bool has_list = std::ranges::any_of(input.atoms, is_declared);
-      const bool needs_list = std::ranges::any_of(input.atoms, is_lost);
+      if (input.is_attribute && !has_list) continue;
       for (const AtomId atom : input.atoms) {
         atoms.Set(atom,
-                  has_list ? edited_.mentioned_atoms[atom] && !is_declared(atom) : needs_list);
+                  has_list ? edited_.mentioned_atoms[atom] && !is_declared(atom) : is_lost(atom));
       }
     }
     return atoms;

@@ -104,11 +104,14 @@ TEST(Printer, NewRuleStaysClearOfAnEditOnTheNextLine) {
             "y := a\ny := m\n(a | y) & n\n");
 }
 
+TEST(Printer, LeavesAnAttributeOpenToOtherValues) {
+  EXPECT_EQ(Editing("x := c=red | c=blue\n").Delete("c=red", false).Text(), "x := c=blue\n");
+  EXPECT_EQ(Editing("x := a & c=red\n").Delete("c=red", true).Text(), "x := a\n");
+}
+
 TEST(Printer, KeepsInputsAndOutputs) {
   EXPECT_EQ(Editing("x := a & y\ny := b\n").Delete("a", true).Delete("y", true).Text(),
             "x := true\ny := b\ninputs a\noutputs x\n");
-  EXPECT_EQ(Editing("inputs a\nx := c=red | c=blue\n").Delete("c=red", false).Text(),
-            "inputs a\ninputs c in {red, blue}\nx := c=blue\n");
   EXPECT_EQ(Edited("x := a\nx := b\n", [](Editing& e) { e.DeleteRule(0).DeleteRule(1); }),
             "x := false\n");
   EXPECT_EQ(Edited("y := a\ny -> a\n", [](Editing& e) { e.DeleteRule(1); }), "y := a\ntrue\n");

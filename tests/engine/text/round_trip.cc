@@ -39,7 +39,8 @@ std::map<std::string, Word> Meaning(const Theory& theory, const std::vector<Word
   return meaning;
 }
 
-// `text` must mean the same as `expected`, and know the first `kept_atoms` of its atoms.
+// `text` must mean the same as `expected`, and know the first `kept_atoms` of its atoms, but for
+// those of attributes that take any value.
 std::string CheckPrinted(const Theory& expected, std::string_view format, const std::string& text,
                          std::size_t kept_atoms) {
   const auto broken = [&](std::string_view what) {
@@ -53,6 +54,8 @@ std::string CheckPrinted(const Theory& expected, std::string_view format, const 
     if (!known.FindSame(found, atom)) return broken("new input " + found.Name(atom));
   }
   for (AtomId atom = 0; atom < kept_atoms; ++atom) {
+    const Input& input = known.InputOf(atom);
+    if (input.is_attribute && !input.declared) continue;
     if (!found.FindSame(known, atom)) return broken("lost input " + known.Name(atom));
   }
   const Theory actual = read->theory().Over(expected.shared_vocabulary());
