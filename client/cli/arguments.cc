@@ -8,8 +8,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <limits>
+#include <span>
+#include <utility>
 
 #include "client/io/text.h"
+#include "engine/session/limits.h"
 #include "engine/text/names.h"
 
 namespace emend::client {
@@ -25,7 +28,7 @@ constexpr char kFooter[] = R"(Examples:
 Exit status: 0 done, 1 stuck or different, 2 bad input, 3 the server or the oracle failed.)";
 
 // CLI11 would read 010 as octal, and -1 as the largest unsigned number.
-CLI::Validator WholeNumber(std::uint64_t least, std::uint64_t most = 1'000'000'000) {
+CLI::Validator WholeNumber(std::uint64_t least, std::uint64_t most) {
   const auto check = [=](std::string& text) -> std::string {
     std::uint64_t number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -44,14 +47,33 @@ CLI::Validator WholeNumber(std::uint64_t least, std::uint64_t most = 1'000'000'0
 constexpr auto kFlagsWithVariables = std::to_array<std::string_view>(
     {"author", "journal", "page", "plain-text", "server", "tls", "tls-ca", "token", "token-file"});
 
-// EMEND_TLS_CA stands in for --tls-ca. This is done for the chosen command alone, or CLI11 would
-// read the variables of the others too, over the flags that were given.
-void BindVariables(CLI::App& command) {
+// Pairs of flags that cannot both apply.
+constexpr auto kRivalFlags =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"journal", "server"},
+                                                                  {"plain-text", "tls"},
+                                                                  {"plain-text", "tls-ca"},
+                                                                  {"token", "token-file"}});
+
+bool HasRival(std::string_view flag, std::span<const char* const> words) {
+  const auto given = [&](std::string_view name) {
+    return std::ranges::any_of(words, [&](std::string_view word) {
+      return word.starts_with("--") && word.substr(2, word.find('=') - 2) == name;
+    });
+  };
+  return std::ranges::any_of(kRivalFlags, [&](const auto& pair) {
+    return (flag == pair.first && given(pair.second)) || (flag == pair.second && given(pair.first));
+  });
+}
+
+// EMEND_TLS_CA stands in for --tls-ca, unless a rival flag is among the words. This is done for the
+// chosen command alone, or CLI11 would read the variables of the others too, over the given flags.
+void BindVariables(CLI::App& command, std::span<const char* const> words) {
   for (CLI::Option* option : command.get_options()) {
     if (option->get_lnames().empty() || option == command.get_help_ptr()) continue;
     const std::string& flag = option->get_lnames().front();
     if (command.get_name() != "serve" && std::ranges::count(kFlagsWithVariables, flag) == 0)
       continue;
+    if (HasRival(flag, words)) continue;
     std::string variable = "EMEND_";
     for (const char c : flag) variable += c == '-' ? '_' : static_cast<char>(std::toupper(c));
     option->envname(variable);
@@ -72,6 +94,7 @@ class Parser {
   }
 
   std::variant<Arguments, ExitStatus> Parse(int argc, const char* const* argv) {
+    words_ = std::span(argv, argc);
     try {
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -94,6 +117,7 @@ class Parser {
       *text = Printable(*text);
     }
     for (std::string& word : given_.words) word = Printable(word);
+    if (given_.output == "-") given_.output = "/dev/stdout";
     given_.serve.limits.idle_time = std::chrono::seconds(idle_seconds_);
     return given_;
   }
@@ -127,7 +151,7 @@ class Parser {
   CLI::App& Command(CLI::App& parent, const char* name, Verb verb, const char* purpose) {
     CLI::App& command = *parent.add_subcommand(name, purpose);
     command.callback([this, verb] { given_.verb = verb; });
-    command.preparse_callback([&command](std::size_t) { BindVariables(command); });
+    command.preparse_callback([this, &command](std::size_t) { BindVariables(command, words_); });
     command.footer("");
     return command;
   }
@@ -141,8 +165,10 @@ class Parser {
 
   template <typename T>
   static CLI::Option* Number(CLI::App& command, const char* name, T& value, std::uint64_t least,
-                             const char* purpose) {
-    return command.add_option(name, value, purpose)->type_name("N")->transform(WholeNumber(least));
+                             const char* purpose, std::uint64_t most = 1'000'000'000) {
+    return command.add_option(name, value, purpose)
+        ->type_name("N")
+        ->transform(WholeNumber(least, most));
   }
 
   void RuleFile(CLI::App& command) {
@@ -229,7 +255,8 @@ class Parser {
     Learner(revise, "End with the best theory so far after this many");
     Oracles(revise);
     revise.add_flag("--exact", given_.exact, "Fit every row of the table");
-    Number(revise, "--folds", given_.folds, 2, "Estimate a fit's errors by cross-validation");
+    Number(revise, "--folds", given_.folds, 2, "Estimate a fit's errors by cross-validation",
+           kMaxFolds);
     Page(revise);
     Server(revise);
 
@@ -329,6 +356,7 @@ class Parser {
   static constexpr char kWhoAnswers[] = "Who answers (by default you, at the terminal)";
 
   CLI::App app_{"Repairs nearly right Boolean rules by asking questions.", "emend"};
+  std::span<const char* const> words_;
   Arguments given_;
   std::int64_t idle_seconds_ = given_.serve.limits.idle_time / std::chrono::seconds(1);
 };

@@ -132,9 +132,6 @@ bool KeepsSession(const Arguments& arguments) {
 
 ErrorOr<std::string> TokenOf(const Arguments& arguments) {
   if (arguments.token_file.empty()) return arguments.token;
-  // As everywhere, a flag beats a variable.
-  if (!arguments.token.empty() && !ComesFrom("EMEND_TOKEN", arguments.token))
-    return arguments.token;
   const ErrorOr<TextFile> file = ReadFile(arguments.token_file);
   if (!file) return Pass(file);
   std::string token = file->content.substr(0, file->content.find_last_not_of(" \t\r\n") + 1);

@@ -18,21 +18,11 @@
 #include "engine/logic/compare.h"
 #include "engine/logic/partial.h"
 #include "engine/text/convert.h"
-#include "engine/text/slips.h"
 #include "engine/text/table_file.h"
 #include "proto/convert/evidence.h"
 
 namespace emend::client {
 namespace {
-
-ErrorOr<Document> ReadRules(const std::string& path, const std::string& format, Console& console) {
-  ErrorOr<TextFile> file = ReadFile(path, format);
-  if (!file) return Pass(file);
-  Expected<Document> document = ReadRulesOrContext(std::move(*file));
-  if (!document) return Pass(document);
-  for (const std::string& slip : LikelySlips(*document)) console.err.Paragraph("Note: ", slip);
-  return std::move(*document);
-}
 
 Verdict VerdictOn(std::size_t output, const Theory& theory, const Explanation& explanation) {
   return {theory.concepts()[theory.outputs()[output]].name,
@@ -125,7 +115,7 @@ void ShowDifference(Screen& screen, const Arguments& arguments, const Difference
 
 Outcome Check(const Arguments& arguments, Console& console) {
   console.err.ShowProgress("Checking " + arguments.examples);
-  const ErrorOr<Document> rules = ReadRules(arguments.file, arguments.format, console);
+  const ErrorOr<Document> rules = ReadRules(arguments.file, arguments.format, console.err);
   if (!rules) return Pass(rules);
   const ErrorOr<TextFile> file = ReadFile(arguments.examples);
   if (!file) return Pass(file);
@@ -146,9 +136,9 @@ Outcome Check(const Arguments& arguments, Console& console) {
 Outcome Diff(const Arguments& arguments, Console& console) {
   console.err.ShowProgress("Comparing");
   const auto formats = ShareFormat(arguments.format, arguments.file, arguments.other_file);
-  const ErrorOr<Theory> one = ReadTheory(arguments.file, formats.first);
+  const ErrorOr<Theory> one = ReadTheory(arguments.file, formats.first, console.err);
   if (!one) return Pass(one);
-  const ErrorOr<Theory> other = ReadTheory(arguments.other_file, formats.second);
+  const ErrorOr<Theory> other = ReadTheory(arguments.other_file, formats.second, console.err);
   if (!other) return Pass(other);
   const ErrorOr<void> comparable = RequireSameOutputs(arguments.file, one->OutputNames(),
                                                       arguments.other_file, other->OutputNames());
@@ -192,7 +182,7 @@ Outcome Convert(const Arguments& arguments, Console& console) {
   }
   if (const ErrorOr<void> writable = CheckOutput(arguments); !writable) return Pass(writable);
   console.err.ShowProgress("Converting");
-  const ErrorOr<Document> rules = ReadRules(arguments.file, from, console);
+  const ErrorOr<Document> rules = ReadRules(arguments.file, from, console.err);
   if (!rules) return Pass(rules);
   const Expected<std::string> text = ConvertDocument(*rules, FormatWord({arguments.output, to}));
   if (!text) return Pass(text);

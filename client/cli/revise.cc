@@ -37,6 +37,11 @@ std::string Tally(const v1::Session& session) {
                      Counted(session.edit_count(), "edit"));
 }
 
+void ShowNotes(Screen& screen, const v1::Session& session) {
+  for (const std::string& note : session.setup().notes())
+    screen.Paragraph("Note: ", Sentence(note));
+}
+
 // A fit asks nothing.
 class Nobody : public Oracle {
   ErrorOr<v1::Answer> Ask(const v1::Session& /*session*/) override { return DontKnow(); }
@@ -50,7 +55,10 @@ class Narrator : public Oracle {
 
   ErrorOr<void> Begin(const v1::Session& session) override {
     begun_ = true;
-    return oracle_.Begin(session);
+    ErrorOr<void> begun = oracle_.Begin(session);
+    // They may say why the oracle does not match the rules.
+    if (!begun) ShowNotes(screen_, session);
+    return begun;
   }
   ErrorOr<v1::Answer> Ask(const v1::Session& session) override {
     screen_.ShowProgress(Tally(session) + "; waiting for an answer");
@@ -124,6 +132,8 @@ class SessionRun {
       status = static_cast<ExitStatus>(StatusAfter(signal));
     } else if (session.error().reason() != kStopped) {
       status = console_.Report(session.error());
+    } else if (!KeepsSession(arguments_)) {
+      console_.err.Line("Stopped. With the journal off, the answers are not saved.");
     }
     if (session.error().reason() != "SESSION_NOT_FOUND") SayHowToResume();
     return status;
@@ -140,7 +150,7 @@ class SessionRun {
       if (const ErrorOr<void> read = ReadSpecification(formats.first); !read) return Pass(read);
     }
     if (!arguments_.target.empty()) {
-      ErrorOr<Theory> theory = ReadTheory(arguments_.target, formats.second);
+      ErrorOr<Theory> theory = ReadTheory(arguments_.target, formats.second, console_.err);
       if (!theory) return Pass(theory);
       auto target = std::make_unique<TargetOracle>(arguments_.target, std::move(*theory),
                                                    interrupts_.token());
@@ -238,13 +248,15 @@ class SessionRun {
       request.set_view(v1::SESSION_VIEW_FULL);
       const auto created = backend_->connection().CreateSession(std::move(request));
       if (!created) return Pass(created);
-      for (const std::string& note : created->session().setup().notes()) {
-        console_.err.Paragraph("Note: ", Sentence(note));
-      }
+      ShowNotes(console_.err, created->session());
+    }
+    const ErrorOr<std::string> link = backend_->Link(id_);
+    if (!link) {
+      // Nobody could answer the new session. If it cannot be deleted, it can still be resumed.
+      exists_ = !resuming_ && !editor_->Delete();
+      return Pass(link);
     }
     exists_ = true;
-    const ErrorOr<std::string> link = backend_->Link(id_);
-    if (!link) return Pass(link);
     console_.err.Line("Open this link to answer the questions:");
     console_.err.Line("  " + *link, Style::kStrong);
     v1::WaitSessionRequest request;

@@ -16,6 +16,7 @@
 #include "emend/connection.h"
 #include "engine/text/convert.h"
 #include "engine/text/limits.h"
+#include "engine/text/slips.h"
 
 namespace emend::client {
 namespace {
@@ -55,6 +56,10 @@ bool WriteAll(const Descriptor& file, std::string_view content) {
   return true;
 }
 
+void ShowSlips(Screen& screen, const std::vector<std::string>& slips) {
+  for (const std::string& slip : slips) screen.Paragraph("Note: ", slip);
+}
+
 }  // namespace
 
 ErrorOr<TextFile> ReadFile(const std::string& path, const std::string& format) {
@@ -73,10 +78,21 @@ ErrorOr<TextFile> ReadFile(const std::string& path, const std::string& format) {
   return text;
 }
 
-ErrorOr<Theory> ReadTheory(const std::string& path, const std::string& format) {
+ErrorOr<Document> ReadRules(const std::string& path, const std::string& format, Screen& screen) {
+  ErrorOr<TextFile> file = ReadFile(path, format);
+  if (!file) return Pass(file);
+  Expected<Document> document = ReadRulesOrContext(std::move(*file));
+  if (!document) return Pass(document);
+  ShowSlips(screen, LikelySlips(*document));
+  return std::move(*document);
+}
+
+ErrorOr<Theory> ReadTheory(const std::string& path, const std::string& format, Screen& screen) {
   const ErrorOr<TextFile> file = ReadFile(path, format);
   if (!file) return Pass(file);
-  Expected<Theory> theory = ReadTarget(*file);
+  std::vector<std::string> slips;
+  Expected<Theory> theory = ReadTarget(*file, &slips);
+  ShowSlips(screen, slips);
   if (!theory) return Pass(theory);
   return std::move(*theory);
 }

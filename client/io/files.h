@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "client/io/screen.h"
 #include "emend/error.h"
 #include "engine/text/document.h"
 
@@ -12,8 +13,10 @@ namespace emend::client {
 // Refuses a file past the size limit without reading it all.
 ErrorOr<TextFile> ReadFile(const std::string& path, const std::string& format = "");
 
-// Rules in any format, or a formal context.
-ErrorOr<Theory> ReadTheory(const std::string& path, const std::string& format);
+// Rules in any format, or a formal context. Its likely slips are noted on the screen.
+ErrorOr<Document> ReadRules(const std::string& path, const std::string& format, Screen& screen);
+// The same, for those who need only the meaning.
+ErrorOr<Theory> ReadTheory(const std::string& path, const std::string& format, Screen& screen);
 
 // Absolute and with links followed. The file need not exist.
 std::string RealPath(const std::string& path);

@@ -149,7 +149,12 @@ Expected<Subject> Subject::Read(Specification specification) {
                   std::move(specification.path_digests)};
   subject.notes = LikelySlips(subject.document);
   if (specification.examples) {
-    if (auto added = AddTable(subject, *specification.examples); !added) return Fail(added.error());
+    const std::vector<std::string> slips = subject.notes;
+    if (auto added = AddTable(subject, *specification.examples); !added) {
+      // A slip changes the outputs, so it may be why the table does not match.
+      for (const std::string& slip : slips) added.error().message += "; note that " + slip;
+      return Fail(std::move(added.error()));
+    }
   }
   if (subject.fit) {
     if (auto checked = CheckFit(subject); !checked) return Fail(checked.error());

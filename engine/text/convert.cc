@@ -5,6 +5,7 @@
 #include "engine/text/format.h"
 #include "engine/text/formats/context.h"
 #include "engine/text/print.h"
+#include "engine/text/slips.h"
 
 namespace emend {
 
@@ -18,9 +19,12 @@ Expected<std::string> ConvertDocument(const Document& document, std::string_view
   });
 }
 
-Expected<Theory> ReadTarget(const TextFile& file) {
+Expected<Theory> ReadTarget(const TextFile& file, std::vector<std::string>* slips) {
   if (IsContext(file)) return ReadContextAsTheory(file);
-  return Document::Read(file).map([](const Document& document) { return document.theory(); });
+  return Document::Read(file).map([&](const Document& document) {
+    if (slips != nullptr) *slips = LikelySlips(document);
+    return document.theory();
+  });
 }
 
 Expected<Document> ReadRulesOrContext(TextFile file) {

@@ -171,6 +171,16 @@ class TableTest(ProgramTest):
         self.assertEqual(len(report["edits"]), 2)
         self.assertLess(sum(report["questions"].values()), 10)
 
+    def test_a_slip_is_named_when_it_keeps_a_table_or_a_target_from_matching(self) -> None:
+        self.write("slip.rules", "out = a & b\n")
+        self.write("right.rules", "approve := a & b\n")
+        self.write("t.csv", "a,b,out\n1,1,1\n")
+        for line in (
+            "revise slip.rules --examples t.csv", "revise slip.rules --target right.rules",
+            "revise right.rules --target slip.rules", "diff right.rules slip.rules",
+        ):
+            self.assertIn("write ':=' for '='", " ".join(self.emend(line, 2).stderr.split()))
+
     def test_a_fit_takes_no_oracle_later(self) -> None:
         session = self.report(f"{self.FIT} --journal j.db")["session"]
         self.fails(f"resume {session} --journal j.db --target loan-correct.rules", 2, self.FIT)
@@ -187,6 +197,14 @@ class OutputTest(ProgramTest):
             self.assertNotIn("Question", self.fails(f"{CUP} --output {output}", 2, cause))
         self.fails(f"{CUP_TARGET} --output cup-correct.rules", 2, "over the input")
         self.assertEqual(self.read("cup.rules"), before)
+
+    def test_a_dash_is_stdout(self) -> None:
+        printed = self.emend("convert cup.rules --to prolog -o -").stdout
+        self.assertEqual(printed, self.emend("convert cup.rules --to prolog").stdout)
+        self.assertFalse((self.folder / "-").exists())
+
+    def test_quitting_without_a_journal_says_that_nothing_is_kept(self) -> None:
+        self.assertIn("not saved", self.emend(f"{CUP} --journal off", 1, "quit\n").stderr)
 
     def test_resuming_does_not_write_over_the_input_either(self) -> None:
         session = session_in(self.emend(CUP, 1, "quit\n").stderr)

@@ -46,6 +46,21 @@ class ServeTest(ProgramTest):
         self.assertEqual(shown["facts"][0]["author"], "flag")
         self.assertFalse((self.folder / "env.db").exists())
 
+    def test_a_flag_beats_the_variable_of_its_rival(self) -> None:
+        _, address = self.serve(f"--journal off --token {TOKEN}")
+        self.env |= {"EMEND_SERVER": address, "EMEND_TLS": "1", "EMEND_TOKEN_FILE": "missing"}
+        remote = f"--plain-text --token={TOKEN}"
+        self.report(f"{CUP_TARGET} --journal off --token={TOKEN}")
+        session = self.report(f"{CUP_TARGET} {remote}")["session"]
+        listed = self.emend(f"sessions list {remote}").stdout.splitlines()[1:]
+        self.assertEqual([line.split()[0] for line in listed], [session])
+
+    def test_web_against_a_server_without_a_page_leaves_no_session(self) -> None:
+        server = self.start("serve --listen 127.0.0.1:0 --http off --journal off")
+        self.env["EMEND_SERVER"] = read_until(server.stdout, "\n").split()[1]
+        self.assertNotIn("resume", self.fails(f"{CUP} --web", 3, "has no page"))
+        self.assertIn("no sessions", self.emend("sessions list").stderr)
+
     def test_a_port_in_use_is_an_error(self) -> None:
         _, address = self.serve("--journal off")
         for flags in (f"--listen {address} --http off", f"--listen 127.0.0.1:0 --http {address}"):

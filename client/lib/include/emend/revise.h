@@ -2,7 +2,7 @@
 
 // The client library in one call:
 //
-//   auto connection = emend::client::Connection::Open({.address = "127.0.0.1:50051"});
+//   auto connection = emend::client::Connection::Open({.address = "127.0.0.1:7411"});
 //   emend::v1::Specification specification;
 //   specification.mutable_rules()->set_content("cup := stable & liftable & white\n");
 //   MyOracle oracle;
