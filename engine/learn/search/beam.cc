@@ -129,9 +129,11 @@ class Beam {
       work_ += score.block_count() * sketch.theory().concepts().size();
       if (!influence.can_fix_any) continue;
       Neighbourhood neighbourhood(sketch, score, id, influence);
-      neighbourhood.ForEachHelpful(budget, consider, [&] {
-        return stop_.stop_requested() || work_ + neighbourhood.work() >= options_.max_work;
-      });
+      if (options_.edits_to_rules) {
+        neighbourhood.ForEachHelpful(budget, consider, [&] {
+          return stop_.stop_requested() || work_ + neighbourhood.work() >= options_.max_work;
+        });
+      }
       NewRules rules(sketch, score, id, influence);
       if (options_.new_rules && rank < kGrowers) {
         for (const Move& move : rules.Grow(budget)) consider(move, space_.Cost(move.edit));

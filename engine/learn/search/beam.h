@@ -34,6 +34,7 @@ struct BeamOptions {
   std::size_t max_work = 1'500'000'000;  // In words looked at.
   bool unit_costs = false;               // Every edit costs 1.
   bool new_rules = true;
+  bool edits_to_rules = true;
   // More moves from a revision. They are priced by making them, so they should be few.
   std::function<std::vector<Bundle>(const Revision&)> bundles;
   // Given each attempt that is kept; it returns whether that is worth extending.

@@ -59,6 +59,24 @@ void TryThresholds(const EditSpace& space, const Sample& sample, Cheapest& cheap
   if (!loosened.repairs.empty()) cheapest = std::move(loosened);
 }
 
+// In a large theory, small edits that help by chance crowd a new rule out of the beam. So new rules
+// get a beam of their own. At the same cost, the repair with the shorter description leads.
+void TryNewRules(const EditSpace& space, const Sample& sample, Cheapest& cheapest,
+                 const std::stop_token& stop) {
+  if (cheapest.repairs.empty()) return;
+  const BeamOptions options{.max_cost = space.Cost(cheapest.best), .edits_to_rules = false};
+  std::vector<Revision> repairs = FromBeam(space, sample, options, stop).repairs;
+  if (repairs.empty()) return;
+  if (space.Cost(repairs.front()) == options.max_cost) {
+    for (Revision& repair : cheapest.repairs) {
+      if (std::ranges::find(repairs, repair) == repairs.end()) repairs.push_back(std::move(repair));
+    }
+  }
+  std::ranges::stable_sort(repairs, {}, [&](const Revision& each) { return space.Bits(each); });
+  cheapest.best = repairs.front();
+  cheapest.repairs = std::move(repairs);
+}
+
 }  // namespace
 
 Cheapest FindCheapest(const EditSpace& space, const Sample& sample, Rigour rigour,
@@ -68,6 +86,7 @@ Cheapest FindCheapest(const EditSpace& space, const Sample& sample, Rigour rigou
   cheapest.proved =
       !cheapest.repairs.empty() && space.Cost(cheapest.best) <= 2 && !cheapest.out_of_effort;
   if (cheapest.proved || stop.stop_requested()) return cheapest;
+  TryNewRules(space, sample, cheapest, stop);
   if (!cheapest.out_of_effort) TryThresholds(space, sample, cheapest, stop);
 
   if (cheapest.repairs.empty()) rigour = Rigour::kThorough;

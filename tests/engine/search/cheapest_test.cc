@@ -176,6 +176,44 @@ TEST(Cheapest, NoCheaperRepairFits) {
   });
 }
 
+// The stops of a random walk through the valid cases of a theory, which begins with no input set.
+Sample WalkAndLabel(const Theory& theory, const Theory& labeller, int stops, Random& random) {
+  const std::size_t atoms = theory.vocabulary().size();
+  Sample sample(atoms, 1);
+  Case input(atoms);
+  for (int stop = 0; stop < stops; ++stop) {
+    for (std::size_t step = 0; step < atoms; ++step) {
+      Case next = input;
+      const AtomId atom = random.Below(atoms);
+      next.Set(atom, !input[atom]);
+      if (Evaluate(theory, next).front() == Truth::kTrue) input = next;
+    }
+    sample.Add(input, Evaluate(labeller, input));
+  }
+  return sample;
+}
+
+TEST(Cheapest, ChanceEditsDoNotCrowdOutTwoMissingClauses) {
+  constexpr std::size_t kInputs = 100;
+  // On these samples a beam of all kinds of edit settles for three edits that cost 7.
+  for (const std::uint64_t seed : {6, 7}) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    Random random(seed);
+    std::string clauses;
+    for (std::size_t i = 0; i < 2 * kInputs; ++i) {
+      const std::size_t second = random.Below(kInputs);
+      const std::size_t third = random.Below(kInputs);
+      clauses += fmt::format("x{} & x{} -> x{}\n", i % kInputs, second, third);
+    }
+    const auto [theory, target] = ParseRulePair(clauses, clauses + "x0 | x1 | x2\nx3 | x4 | x5\n");
+    const EditSpace space(theory, {});
+    const Sample sample = WalkAndLabel(theory, target, 60, random);
+    const Cheapest found = FindCheapest(space, sample, Rigour::kQuick, {});
+    EXPECT_TRUE(Fits(space, found.best, sample));
+    EXPECT_EQ(space.Cost(found.best), 6);
+  }
+}
+
 TEST(Cheapest, TheSolverAloneFindsTheSameCost) {
   ForEachTrial(60, 2, [](const EditSpace& space, const Revision& truth, const Sample& sample) {
     const Completion completion =
