@@ -1,7 +1,6 @@
 #include <grpcpp/grpcpp.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <iostream>
 
 #include "ping.grpc.pb.h"
@@ -36,97 +35,72 @@ class BareService final : public Bare::CallbackService {
   Returner* Play(grpc::CallbackServerContext* /*context*/) override { return new Returner; }
 };
 
-class BarePlayer final : public Player {
+class BarePlayer final : public Player, grpc::ClientBidiReactor<Ping, Pong> {
  public:
-  BarePlayer(std::shared_ptr<Bare::Stub> stub, const Script& script, bool answers)
-      : stub_(std::move(stub)), script_(script), answers_(answers) {
-    const std::lock_guard lock(mutex_);
-    rally_ = std::make_unique<Rally>(this);
+  BarePlayer(Bare::Stub& stub, const Script& script, Wave& wave) : script_(script), wave_(wave) {
+    stub.async()->Play(&context_, this);
+    AddHold();  // Play starts a write from outside the reactions.
+    Serve();
+    StartCall();
   }
 
   ~BarePlayer() override {
-    std::unique_lock lock(mutex_);
-    stopping_ = true;
-    rally_->context.TryCancel();
-    stopped_.wait(lock, [this] { return !rally_; });
+    if (!ping_.last()) {
+      context_.TryCancel();
+      RemoveHold();
+    }
+    done_.wait();
+  }
+
+  void Play() override {
+    meter.Sent();
+    Serve();
   }
 
  private:
-  // One stream, as long as one session.
-  class Rally final : public grpc::ClientBidiReactor<Ping, Pong> {
-   public:
-    explicit Rally(BarePlayer* player) : player_(*player) {
-      player_.stub_->async()->Play(&context, this);
-      Serve();
-      StartCall();
-    }
-
-    void OnWriteDone(bool ok) override {
-      if (ok) StartRead(&pong_);
-    }
-    void OnReadDone(bool ok) override {
-      if (!ok) return;
-      if (next_ > 1 || !player_.answers_) player_.meter.Received();
-      if (player_.answers_ && !ping_.last()) Serve();
-    }
-    void OnDone(const grpc::Status& status) override { player_.OnRallyDone(status); }
-
-    grpc::ClientContext context;
-
-   private:
-    void Serve() {
-      const auto [request_bytes, response_bytes] = player_.script_.exchanges[next_++];
-      ping_.mutable_padding()->resize(std::max(0, request_bytes - kPingOverhead));
-      ping_.set_pong_bytes(response_bytes - kPongOverhead);
-      ping_.set_last(next_ == player_.script_.exchanges.size());
-      player_.meter.Sent();
-      StartWrite(&ping_);
-    }
-
-    BarePlayer& player_;
-    std::size_t next_ = 0;
-    Ping ping_;
-    Pong pong_;
-  };
-
-  void OnRallyDone(const grpc::Status& status) {
-    const std::lock_guard lock(mutex_);
-    if (!stopping_ && !status.ok()) Die(status.error_message());
-    rally_ = stopping_ ? nullptr : std::make_unique<Rally>(this);
-    if (stopping_) stopped_.notify_one();
+  void Serve() {
+    const auto [request_bytes, response_bytes] = script_.exchanges[next_++];
+    ping_.mutable_padding()->resize(std::max(0, request_bytes - kPingOverhead));
+    ping_.set_pong_bytes(response_bytes - kPongOverhead);
+    ping_.set_last(next_ == script_.exchanges.size());
+    StartWrite(&ping_);
   }
 
-  const std::shared_ptr<Bare::Stub> stub_;
+  void OnWriteDone(bool ok) override { ok ? StartRead(&pong_) : Die("a bare stream broke"); }
+  void OnReadDone(bool ok) override {
+    if (!ok) Die("a bare stream ended early");
+    if (next_ == 1) return wave_.opened.count_down();
+    meter.Received();
+    if (!ping_.last()) return Play();
+    RemoveHold();
+    wave_.ended.count_down();
+  }
+  void OnDone(const grpc::Status& /*status*/) override { done_.count_down(); }
+
   const Script& script_;
-  const bool answers_;
-  std::mutex mutex_;
-  std::condition_variable stopped_;
-  bool stopping_ = false;
-  std::unique_ptr<Rally> rally_;
+  Wave& wave_;
+  grpc::ClientContext context_;
+  std::size_t next_ = 0;
+  Ping ping_;
+  Pong pong_;
+  std::latch done_{1};
 };
 
 }  // namespace
 
-Players BarePlayers(const std::string& address, const Script& script, const Load& load) {
+Opener ConnectToBare(const std::string& address, const Script& script) {
   // As the client library sets them.
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  std::vector<std::shared_ptr<Bare::Stub>> stubs;
-  while (std::ssize(stubs) < load.connections) {
-    const auto channel =
-        grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
-    channel->WaitForConnected(std::chrono::system_clock::now() + std::chrono::seconds(10));
-    stubs.push_back(Bare::NewStub(channel));
-  }
-  Players players;
-  for (int i = 0; i < load.sessions; ++i) {
-    players.push_back(
-        std::make_unique<BarePlayer>(stubs[i % load.connections], script, load.answers));
-  }
-  return players;
+  const auto channel =
+      grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  channel->WaitForConnected(std::chrono::system_clock::now() + std::chrono::seconds(10));
+  return [&script, stub = std::shared_ptr(Bare::NewStub(channel))](Wave& wave) {
+    return std::make_unique<BarePlayer>(*stub, script, wave);
+  };
 }
 
 void ServeBare() {

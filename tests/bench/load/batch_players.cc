@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
 #include <stop_token>
 #include <string>
 #include <thread>
-#include <utility>
 #include <vector>
 
 #include "emend/revise.h"
@@ -39,14 +37,10 @@ v1::Answer RightLabel(const v1::Case& input) {
   return client::Labelled({{"ok", std::ranges::count(holding, kGroupSize) > 0}});
 }
 
-class BatchPlayer final : public Player, client::Oracle {
+class BatchPlayer final : client::Oracle {
  public:
-  explicit BatchPlayer(client::Connection connection)
-      : thread_([this, connection = std::move(connection)](const std::stop_token& stop) {
-          while (!stop.stop_requested()) PlayOneSession(connection, stop);
-        }) {}
+  explicit BatchPlayer(Meter& meter) : meter_(meter) {}
 
- private:
   void PlayOneSession(const client::Connection& connection, const std::stop_token& stop) {
     v1::Specification specification;
     specification.mutable_rules()->set_content(Rules());
@@ -56,6 +50,7 @@ class BatchPlayer final : public Player, client::Oracle {
     if (Must(session).state() != v1::SESSION_STATE_SUCCEEDED) Die("a batched session got stuck");
   }
 
+ private:
   v1::Pace ChoosePace(const v1::Session& /*session*/) override {
     v1::Pace pace;
     pace.set_tests(kMostTests);
@@ -65,7 +60,7 @@ class BatchPlayer final : public Player, client::Oracle {
 
   client::ErrorOr<std::vector<v1::Answer>> AskSeveral(const v1::Session& session) override {
     labels_ = session.question().batch().cases_size();
-    meter.Sent();
+    meter_.Sent();
     return Oracle::AskSeveral(session);
   }
   client::ErrorOr<v1::Answer> Ask(const v1::Session& session) override {
@@ -74,25 +69,23 @@ class BatchPlayer final : public Player, client::Oracle {
 
   client::ErrorOr<void> Hear(const v1::Receipt& receipt) override {
     if (receipt.has_refusal()) Die(receipt.refusal().message());
-    meter.Received(labels_);
+    meter_.Received(labels_);
     return {};
   }
 
+  Meter& meter_;
   int labels_ = 0;  // In the batch that awaits its receipt. A single answer is not counted.
-  std::jthread thread_;
 };
 
 }  // namespace
 
-Players BatchPlayers(const std::string& address, const Script& /*script*/, const Load& load) {
-  Players players;
-  for (int i = 0; i < load.sessions; ++i) {
-    players.push_back(std::make_unique<BatchPlayer>(
-        Must(client::Connection::Open({.address = address, .token = kToken}))));
-  }
-  // The questions before the first batch would time the learner.
-  for (const auto& player : players) player->meter.AwaitFirst();
-  return players;
+std::jthread LabelBatches(const std::string& address, Meter& meter) {
+  return std::jthread([&meter, address](const std::stop_token& stop) {
+    const client::Connection connection =
+        Must(client::Connection::Open({.address = address, .token = kToken}));
+    BatchPlayer player(meter);
+    while (!stop.stop_requested()) player.PlayOneSession(connection, stop);
+  });
 }
 
 }  // namespace emend::bench

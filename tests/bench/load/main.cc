@@ -11,8 +11,10 @@
 #include <atomic>
 #include <cstdlib>
 #include <ctime>
+#include <list>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <span>
 #include <thread>
 
 #include "emend/revise.h"
@@ -38,8 +40,6 @@ struct Options {
 
 enum Kind : std::uint8_t { kBare, kInMemory, kJournalled, kBatched };
 constexpr std::array kKindNames = {"bare", "in_memory", "journalled", "batched"};
-constexpr std::array<Recruiter, 4> kRecruiters = {BarePlayers, RealPlayers, RealPlayers,
-                                                  BatchPlayers};
 
 // Batches are measured beside the number of sessions at which bare gRPC is fastest. A few sessions
 // of them keep the cores busy.
@@ -48,7 +48,7 @@ constexpr int kBatchedSessions = 4;
 
 // A new server of a kind, with a new journal.
 struct Subject {
-  explicit Subject(Kind kind) : recruit(kRecruiters[kind]), server(Command(kind)) {}
+  explicit Subject(Kind kind) : connect(kind == kBare ? ConnectToBare : ConnectToEmend), server(Command(kind)) {}
 
   std::vector<std::string> Command(Kind kind) const {
     if (kind == kBare) return {"/proc/self/exe", "--serve-bare"};
@@ -63,7 +63,7 @@ struct Subject {
     return Must(client::Connection::Open({.address = server.address(), .token = kToken}));
   }
 
-  Recruiter recruit;
+  Opener (*connect)(const std::string& address, const Script& script);
   ScratchFolder folder;
   Child server;
 };
@@ -85,51 +85,119 @@ struct Speed {
   double server_mb = 0;
 };
 
-std::vector<float> TakeTimes(const Players& players) {
-  std::vector<float> all;
-  for (const auto& player : players)
-    std::ranges::copy(player->meter.Take(), std::back_inserter(all));
-  return all;
+// Adds up what the server and this process spend on the answers of some stretches of time.
+class Ledger {
+ public:
+  explicit Ledger(const Child& server) : server_(server) {}
+
+  // The work returns the time that each of its answers took, in microseconds.
+  template <typename Work>
+  void Count(Work work) {
+    sleeps_ -= server_.Sleeps();
+    server_cpu_ -= server_.CpuSeconds();
+    const std::clock_t own_before = std::clock();
+    const Clock::time_point start = Clock::now();
+    const std::vector<float> micros = work();
+    time_ += Clock::now() - start;
+    own_cpu_ += static_cast<double>(std::clock() - own_before) / CLOCKS_PER_SEC;
+    server_cpu_ += server_.CpuSeconds();
+    sleeps_ += server_.Sleeps();
+    micros_.insert(micros_.end(), micros.begin(), micros.end());
+  }
+
+  Seconds time() const { return time_; }
+
+  Speed Total() {
+    if (micros_.empty()) Die("no answer was acknowledged; allow more --seconds");
+    std::ranges::sort(micros_);
+    const std::size_t answers = micros_.size();
+    return {answers / time_.count(),
+            micros_[answers / 2] / 1e3,
+            micros_[answers * 99 / 100] / 1e3,
+            server_cpu_ * 1e6 / answers,
+            own_cpu_ * 1e6 / answers,
+            sleeps_ / answers,
+            server_.ResidentKb() / 1024};
+  }
+
+ private:
+  const Child& server_;
+  Seconds time_{};
+  double server_cpu_ = 0;
+  double own_cpu_ = 0;
+  double sleeps_ = 0;
+  std::vector<float> micros_;
+};
+
+// Sessions that have their first questions. They are spread evenly over the connections.
+class Crowd {
+ public:
+  Crowd(std::span<const Opener> connections, int sessions) : wave_(sessions) {
+    for (int i = 0; i < sessions; ++i) {
+      players_.push_back(connections[i % connections.size()](wave_));
+    }
+    wave_.opened.wait();
+  }
+
+  // Answers them all to the end, and returns the time that each answer took.
+  std::vector<float> Play() {
+    for (const auto& player : players_) player->Play();
+    wave_.ended.wait();
+    std::vector<float> all;
+    for (const auto& player : players_) {
+      std::ranges::copy(player->meter.Take(), std::back_inserter(all));
+    }
+    return all;
+  }
+
+ private:
+  Wave wave_;
+  std::vector<std::unique_ptr<Player>> players_;
+};
+
+Speed MeasureAnswers(Kind kind, const Script& script, int sessions, const Options& options) {
+  const Subject subject(kind);
+  std::vector<Opener> connections(
+      options.connections > 0 ? std::min(options.connections, sessions) : sessions);
+  for (Opener& each : connections) each = subject.connect(subject.server.address(), script);
+  Crowd(connections, sessions).Play();  // It warms the server up.
+  Ledger ledger(subject.server);
+  while (ledger.time() < Seconds(options.seconds)) {
+    Crowd crowd(connections, sessions);
+    ledger.Count([&] { return crowd.Play(); });
+  }
+  return ledger.Total();
 }
 
-Speed MeasureSpeed(Kind kind, const Script& script, const Load& load, Seconds length) {
-  const Subject subject(kind);
-  const Players players = subject.recruit(subject.server.address(), script, load);
-  std::this_thread::sleep_for(length / 4);
-  TakeTimes(players);
-  const Clock::time_point start = Clock::now();
-  const double cpu_before = subject.server.CpuSeconds();
-  const double sleeps_before = subject.server.Sleeps();
-  const std::clock_t own_before = std::clock();
-  std::this_thread::sleep_for(length);
-  std::vector<float> micros = TakeTimes(players);
-  const double seconds = Seconds(Clock::now() - start).count();
-  const double cpu = subject.server.CpuSeconds() - cpu_before;
-  const double own = static_cast<double>(std::clock() - own_before) / CLOCKS_PER_SEC;
-  const double sleeps = subject.server.Sleeps() - sleeps_before;
-  if (micros.empty()) Die("no answer was acknowledged; allow more --seconds");
-  std::ranges::sort(micros);
-  return {micros.size() / seconds,
-          micros[micros.size() / 2] / 1e3,
-          micros[micros.size() * 99 / 100] / 1e3,
-          cpu * 1e6 / micros.size(),
-          own * 1e6 / micros.size(),
-          sleeps / micros.size(),
-          subject.server.ResidentKb() / 1024};
+Speed MeasureBatches(const Options& options) {
+  const Subject subject(kBatched);
+  std::array<Meter, kBatchedSessions> meters;
+  std::vector<std::jthread> clients;
+  clients.reserve(meters.size());
+  for (Meter& meter : meters) clients.push_back(LabelBatches(subject.server.address(), meter));
+  // The questions before the first batch would time the learner.
+  for (Meter& meter : meters) meter.AwaitFirst();
+  const auto label_for = [&](double seconds) {
+    std::this_thread::sleep_for(Seconds(seconds));
+    std::vector<float> all;
+    for (Meter& meter : meters) std::ranges::copy(meter.Take(), std::back_inserter(all));
+    return all;
+  };
+  label_for(options.seconds / 4);
+  Ledger ledger(subject.server);
+  ledger.Count([&] { return label_for(options.seconds); });
+  return ledger.Total();
 }
 
 // The kinds take turns, so that a slow spell of the machine hits them alike. Each gets the figures
 // of its median round.
 std::map<Kind, Speed> CompareSpeeds(const Script& script, int sessions, const Options& options) {
-  const Load load{sessions,
-                  options.connections > 0 ? std::min(options.connections, sessions) : sessions};
-  std::map<Kind, Load> loads = {{kBare, load}, {kInMemory, load}, {kJournalled, load}};
-  if (sessions == kSessionsBesideBatches) loads[kBatched] = {kBatchedSessions, kBatchedSessions};
   std::map<Kind, std::vector<Speed>> rounds;
   for (int round = 0; round < options.rounds; ++round) {
-    for (const auto& [kind, own_load] : loads) {
-      rounds[kind].push_back(MeasureSpeed(kind, script, own_load, Seconds(options.seconds)));
+    for (const Kind kind : {kBare, kInMemory, kJournalled}) {
+      rounds[kind].push_back(MeasureAnswers(kind, script, sessions, options));
     }
+    if (sessions == kSessionsBesideBatches) rounds[kBatched].push_back(MeasureBatches(options));
   }
   std::map<Kind, Speed> medians;
   for (auto& [kind, speeds] : rounds) {
@@ -190,20 +258,15 @@ OpeningCost MeasureOpening(Kind kind, const Script& script) {
   constexpr int kSessions = 10'000;
   constexpr int kWave = 100;
   const Subject subject(kind);
-  Players waiting;
-  double kb_before = 0;
-  double cpu_before = 0;
-  // The first wave only warms the server up.
-  for (int opened = -kWave; opened < kSessions; opened += kWave) {
-    if (opened == 0) {
-      kb_before = subject.server.ResidentKb();
-      cpu_before = subject.server.CpuSeconds();
-    }
-    for (auto& player : subject.recruit(subject.server.address(), script, {kWave, 1, false})) {
-      player->meter.AwaitFirst();
-      waiting.push_back(std::move(player));
-    }
-  }
+  std::list<Crowd> waiting;
+  const auto open_wave = [&] {
+    const Opener connection = subject.connect(subject.server.address(), script);
+    waiting.emplace_back(std::span(&connection, 1), kWave);
+  };
+  open_wave();  // It warms the server up.
+  const double kb_before = subject.server.ResidentKb();
+  const double cpu_before = subject.server.CpuSeconds();
+  for (int opened = 0; opened < kSessions; opened += kWave) open_wave();
   return {(subject.server.ResidentKb() - kb_before) / kSessions,
           (subject.server.CpuSeconds() - cpu_before) * 1e6 / kSessions};
 }
@@ -265,7 +328,7 @@ void Run(const Options& options) {
       RecordScript(RulesFor(options.algorithm), options.algorithm, Subject(kInMemory).Connect());
   std::FILE* text = options.json ? stderr : stdout;
   fmt::print(text,
-             "Each session: {} answers to the {} learner, then a new one takes its place.\n\n",
+             "Each session: {} answers to the {} learner. Opening it is timed apart.\n\n",
              script.answers.size(), options.algorithm);
   Json report = {{"algorithm", options.algorithm}, {"answers_per_session", script.answers.size()}};
   ReportSpeeds(script, options, text, report);

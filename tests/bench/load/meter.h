@@ -35,12 +35,4 @@ class Meter {
   std::vector<float> micros_;
 };
 
-// Keeps one session after another going, with no thread of its own, until it is destroyed.
-class Player {
- public:
-  virtual ~Player() = default;
-
-  Meter meter;
-};
-
 }  // namespace emend::bench

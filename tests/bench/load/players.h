@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
+#include <latch>
 #include <memory>
 #include <string>
-#include <vector>
+#include <thread>
 
 #include "tests/bench/load/meter.h"
 #include "tests/bench/load/script.h"
@@ -12,26 +14,36 @@ namespace emend::bench {
 // A server has a token by default, so the cost of checking it is part of what is measured.
 inline constexpr char kToken[] = "a-token-for-the-load-benchmark";
 
-struct Load {
-  int sessions = 1;
-  int connections = 1;  // The sessions are spread evenly over them.
-  // Otherwise each session is opened, gets its first question, and waits.
-  bool answers = true;
+// Sessions that are opened together, and then answered together. That keeps the two costs apart.
+struct Wave {
+  explicit Wave(int sessions) : opened(sessions), ended(sessions) {}
+
+  std::latch opened;  // Each counts down when it has its first question,
+  std::latch ended;   // and when it has its result.
 };
 
-using Players = std::vector<std::unique_ptr<Player>>;
-using Recruiter = Players (*)(const std::string& address, const Script&, const Load&);
+// The client of one session, with no thread of its own.
+class Player {
+ public:
+  virtual ~Player() = default;
+  // Starts to answer, once the session has its first question.
+  virtual void Play() = 0;
 
-// Real sessions, through the client library.
-Players RealPlayers(const std::string& address, const Script& script, const Load& load);
+  Meter meter;
+};
 
-// Real sessions that are past their single questions, and label batches of tests for as long as
-// they last. They need no script.
-Players BatchPlayers(const std::string& address, const Script& script, const Load& load);
+// Opens a session on one connection, which it keeps. The wave must outlive the player.
+using Opener = std::function<std::unique_ptr<Player>(Wave&)>;
 
-// Streams that carry as many messages of the same sizes, with nothing in them.
-Players BarePlayers(const std::string& address, const Script& script, const Load& load);
+// For real sessions, through the client library.
+Opener ConnectToEmend(const std::string& address, const Script& script);
+
+// For streams that carry as many messages of the same sizes, with nothing in them.
+Opener ConnectToBare(const std::string& address, const Script& script);
 // What they talk to. It prints its address as `emend serve` does, and runs until it is killed.
 void ServeBare();
+
+// Labels batches of tests in one real session after another, until it is destroyed.
+std::jthread LabelBatches(const std::string& address, Meter& meter);
 
 }  // namespace emend::bench
