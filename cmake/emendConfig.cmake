@@ -8,7 +8,7 @@ find_dependency(tl-expected)
 include(${CMAKE_CURRENT_LIST_DIR}/emendClient.cmake)
 
 if("test_server" IN_LIST emend_FIND_COMPONENTS)
-  foreach(package fmt nlohmann_json OpenSSL PkgConfig PostgreSQL prometheus-cpp spdlog SQLite3
+  foreach(package absl fmt nlohmann_json OpenSSL PkgConfig PostgreSQL prometheus-cpp spdlog SQLite3
                   Threads ZLIB)
     find_dependency(${package})
   endforeach()

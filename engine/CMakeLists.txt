@@ -1,5 +1,6 @@
 # The engine has no gRPC, protobuf, threads, files or clock.
 
+find_package(absl REQUIRED)
 find_package(fmt REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -9,7 +10,8 @@ find_library(EXPAT expat REQUIRED)
 find_library(UTF8PROC utf8proc REQUIRED)
 find_library(ZIP zip REQUIRED)
 
-emend_library(emend_model FOLDERS model PUBLIC fmt::fmt tl::expected)
+emend_library(emend_model FOLDERS model
+  PUBLIC absl::flat_hash_map absl::flat_hash_set absl::inlined_vector fmt::fmt tl::expected)
 emend_library(emend_logic FOLDERS logic PUBLIC emend_model PRIVATE ${CADICAL})
 emend_library(emend_text FOLDERS text text/dmn text/formats text/table PUBLIC emend_logic
   PRIVATE ${CSV} ${EXPAT} ${UTF8PROC} ${ZIP} nlohmann_json::nlohmann_json)

@@ -1,5 +1,6 @@
 #include "emend/oracle.h"
 
+#include <google/protobuf/util/field_mask_util.h>
 #include <grpc/status.h>
 
 #include <algorithm>
@@ -16,15 +17,27 @@ v1::Label LabelOf(const std::map<std::string, bool>& values) {
   return label;
 }
 
-ErrorOr<v1::Answer> AskEachCase(Oracle& oracle, v1::Session session) {
-  v1::BatchQuestion batch = std::move(*session.mutable_question()->mutable_batch());
-  session.clear_other_questions();
+// Copying a session's batches only to drop them would take longer than labelling them.
+v1::Session WithoutQuestions(const v1::Session& session) {
+  using google::protobuf::util::FieldMaskUtil;
+  google::protobuf::FieldMask mask = FieldMaskUtil::GetFieldMaskForAllFields<v1::Session>();
+  auto& paths = *mask.mutable_paths();
+  for (const char* name : {"question", "other_questions"}) paths.erase(std::ranges::find(paths, name));
+  v1::Session rest;
+  FieldMaskUtil::MergeMessageTo(session, mask, {}, &rest);
+  return rest;
+}
+
+ErrorOr<v1::Answer> AskEachCase(Oracle& oracle, const v1::Session& whole) {
+  const v1::BatchQuestion& batch = whole.question().batch();
+  v1::Session session = WithoutQuestions(whole);
+  session.mutable_question()->set_id(whole.question().id());
   v1::MembershipQuestion& one = *session.mutable_question()->mutable_membership();
   *one.mutable_outputs() = batch.outputs();
   one.set_probe(true);
   v1::Answer all;
-  for (v1::Case& input : *batch.mutable_cases()) {
-    *one.mutable_case_() = std::move(input);
+  for (const v1::Case& input : batch.cases()) {
+    *one.mutable_case_() = input;
     ErrorOr<v1::Answer> answer = oracle.Ask(session);
     if (!answer || answer->kind_case() == v1::Answer::KIND_NOT_SET) return answer;
     AddToBatch(*all.mutable_labels(), std::move(*answer));

@@ -27,6 +27,8 @@ class SessionStream::Core {
 
  private:
   class Call;
+  // It is shared with the call that writes it, since a receipt may come before that has ended.
+  using Outgoing = std::shared_ptr<const v1::ReviseRequest>;
 
   // These need the lock.
   void Dial();
@@ -53,8 +55,8 @@ class SessionStream::Core {
   std::optional<Backoff> backoff_;  // Set during an outage.
 
   v1::GetSessionRequest attachment_;
-  std::optional<v1::ReviseRequest> creation_;  // Until the session is known to exist.
-  std::deque<v1::Answer> unacknowledged_;
+  Outgoing creation_;  // Until the session is known to exist.
+  std::deque<Outgoing> unacknowledged_;
   std::string answered_id_;
 
   // Of the session that the listener saw last.
@@ -77,10 +79,9 @@ class SessionStream::Core::Call
   void OnDone(const grpc::Status& status) override { core_->OnCallDone(status); }
 
   grpc::ClientContext context;
-  v1::ReviseRequest request;
+  Outgoing writing;  // Null between writes.
   v1::ReviseResponse response;
   bool open = true;
-  bool writing = true;
   std::size_t sent = 0;  // How many of the unacknowledged answers this call has carried.
 
  private:
@@ -94,7 +95,7 @@ void SessionStream::Core::Start(v1::ReviseRequest opening) {
     attachment_.set_view(opening.create().view());
     attachment_.set_show_progress(opening.create().show_progress());
     attachment_.set_participant(opening.create().participant());
-    creation_ = std::move(opening);
+    creation_ = std::make_shared<v1::ReviseRequest>(std::move(opening));
   } else {
     attachment_ = opening.attach();
   }
@@ -104,43 +105,44 @@ void SessionStream::Core::Start(v1::ReviseRequest opening) {
 
 void SessionStream::Core::Dial() {
   call_ = std::make_unique<Call>(this);
-  if (creation_) {
-    call_->request = *creation_;
-  } else {
-    *call_->request.mutable_attach() = attachment_;
+  call_->writing = creation_;
+  if (!creation_) {
+    auto attach = std::make_shared<v1::ReviseRequest>();
+    *attach->mutable_attach() = attachment_;
+    call_->writing = std::move(attach);
   }
   channel_->Address(call_->context, attachment_.session_id());
   channel_->stub().async()->Revise(&call_->context, call_.get());
   call_->AddHold();  // Send starts writes from outside the reactions.
-  call_->StartWrite(&call_->request);
+  call_->StartWrite(call_->writing.get());
   call_->StartRead(&call_->response);
   call_->StartCall();
 }
 
 void SessionStream::Core::Send(v1::Answer answer) {
+  auto request = std::make_shared<v1::ReviseRequest>();
+  *request->mutable_answer() = std::move(answer);
   const std::lock_guard lock(mutex_);
-  unacknowledged_.push_back(std::move(answer));
+  unacknowledged_.push_back(std::move(request));
   WriteNext();
 }
 
 void SessionStream::Core::WriteNext() {
   if (!call_ || !call_->open || call_->writing || call_->sent == unacknowledged_.size()) return;
-  *call_->request.mutable_answer() = unacknowledged_[call_->sent++];
-  call_->writing = true;
-  call_->StartWrite(&call_->request);
+  call_->writing = unacknowledged_[call_->sent++];
+  call_->StartWrite(call_->writing.get());
 }
 
 void SessionStream::Core::OnWritten(bool ok) {
   if (!ok) return;  // The read fails too, and ends the call.
   const std::lock_guard lock(mutex_);
-  call_->writing = false;
-  if (call_->request.has_create()) call_->request.Clear();
+  call_->writing = nullptr;
   WriteNext();
 }
 
 void SessionStream::Core::Acknowledge(const v1::Receipt& receipt) {
   if (call_->sent == 0) return;
-  if (!receipt.has_refusal()) answered_id_ = unacknowledged_.front().question_id();
+  if (!receipt.has_refusal()) answered_id_ = unacknowledged_.front()->answer().question_id();
   unacknowledged_.pop_front();
   --call_->sent;
 }
@@ -152,7 +154,7 @@ bool SessionStream::Core::IsNews(const v1::Session& session) {
   if (session.revision() == revision_ && session.state() == state_ && id == question_id_) {
     return false;
   }
-  const auto answers_it = [&](const v1::Answer& answer) { return answer.question_id() == id; };
+  const auto answers_it = [&](const Outgoing& sent) { return sent->answer().question_id() == id; };
   if (session.has_question() &&
       (id == answered_id_ || std::ranges::any_of(unacknowledged_, answers_it))) {
     return false;

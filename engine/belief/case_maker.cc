@@ -48,8 +48,11 @@ Record CaseMaker::Make(Random& random) const {
   const double density = kDensities[random.Below(kDensities.size())];
   Record record(partitions_.size());
   for (InputId id = 0; id < record.size(); ++id) {
-    const bool is_flag = vocabulary_.inputs()[id].is_flag();
-    record.Set(id, is_flag ? Value::Of(Uniform(random) < density) : AnyValue(id, random));
+    if (vocabulary_.inputs()[id].is_flag()) {
+      record.SetTruth(id, Uniform(random) < density);
+    } else {
+      record.Set(id, AnyValue(id, random));
+    }
   }
   return record;
 }
@@ -77,7 +80,7 @@ Record CaseMaker::Decode(const Case& atoms, Record near, Random& random) const {
   for (InputId id = 0; id < partitions_.size(); ++id) {
     const Input& input = vocabulary_.inputs()[id];
     if (input.is_flag()) {
-      near.Set(id, Value::Of(atoms[input.atoms.front()]));
+      near.SetTruth(id, atoms[input.atoms.front()]);
       continue;
     }
     const auto fits = [&](const Value& value) {

@@ -1,8 +1,8 @@
+#include <absl/container/flat_hash_set.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <utility>
 
 #include "engine/belief/belief.h"
@@ -62,6 +62,7 @@ class TestGenerator {
     // Each batch goes on about where the last one of its size stopped.
     turn_ = batch * (count / family / 4 * 4);
     constexpr std::size_t kTriesPerTest = 3;
+    tests_.reserve(count + family);
     for (std::size_t tries = 0; tests_.size() < count && tries < kTriesPerTest * count;
          tries += family) {
       const std::optional<Record> first = Aim();
@@ -148,7 +149,7 @@ class TestGenerator {
   std::vector<NodeId> targets_;
   std::vector<InputId> unbounded_;
   std::size_t turn_ = 0;
-  std::set<std::uint64_t> seen_;
+  absl::flat_hash_set<std::uint64_t> seen_;
   std::vector<Record> tests_;
 };
 

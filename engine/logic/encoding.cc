@@ -115,8 +115,11 @@ Record Decode(const Vocabulary& vocabulary, const Case& input, const Record* nea
   Record record(vocabulary.inputs().size());
   for (InputId id = 0; id < record.size(); ++id) {
     const Input& each = vocabulary.inputs()[id];
-    record.Set(id, each.is_flag() ? Value::Of(input[each.atoms.front()])
-                                  : DecodeInput(vocabulary, id, input, near));
+    if (each.is_flag()) {
+      record.SetTruth(id, input[each.atoms.front()]);
+    } else {
+      record.Set(id, DecodeInput(vocabulary, id, input, near));
+    }
   }
   return record;
 }

@@ -17,6 +17,7 @@ std::unique_ptr<CaDiCaL::Solver> NewCadical() {
   auto solver = std::make_unique<CaDiCaL::Solver>();
   solver->configure("default");
   solver->set("quiet", 1);
+  solver->set("profile", 0);  // It would ask the kernel for the time several times in each call.
   return solver;
 }
 

@@ -7,7 +7,7 @@ namespace emend {
 namespace {
 
 template <typename Operation>
-void Combine(std::vector<Word>& left, const std::vector<Word>& right, Operation operation) {
+void Combine(std::span<Word> left, std::span<const Word> right, Operation operation) {
   assert(left.size() == right.size());
   std::ranges::transform(left, right, left.begin(), operation);
 }
@@ -43,6 +43,12 @@ std::vector<std::uint32_t> BitSet::Members() const {
   std::vector<std::uint32_t> members;
   ForEach([&](std::uint32_t member) { members.push_back(member); });
   return members;
+}
+
+std::strong_ordering BitSet::operator<=>(const BitSet& other) const {
+  if (size_ != other.size_) return size_ <=> other.size_;
+  return std::lexicographical_compare_three_way(words_.begin(), words_.end(), other.words_.begin(),
+                                                other.words_.end());
 }
 
 BitSet& BitSet::operator&=(const BitSet& other) {

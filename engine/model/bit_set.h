@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <bit>
 #include <compare>
 #include <cstddef>
@@ -23,11 +25,12 @@ class BitSet {
   static BitSet Of(std::size_t size, std::span<const std::uint32_t> members);
 
   std::size_t size() const { return size_; }
-  std::span<const Word> words() const { return words_; }
+  std::span<const Word> words() const { return {words_.data(), words_.size()}; }
 
   bool operator[](std::size_t i) const { return (words_[i / kWordBits] >> (i % kWordBits)) & 1; }
   void Set(std::size_t i, bool value = true) {
-    if ((*this)[i] != value) Flip(i);
+    Word& word = words_[i / kWordBits];
+    word = (word & ~(Word{1} << (i % kWordBits))) | (Word{value} << (i % kWordBits));
   }
   void Flip(std::size_t i) { words_[i / kWordBits] ^= Word{1} << (i % kWordBits); }
 
@@ -54,11 +57,17 @@ class BitSet {
   friend BitSet operator|(BitSet a, const BitSet& b) { return std::move(a |= b); }
   friend BitSet operator^(BitSet a, const BitSet& b) { return std::move(a ^= b); }
   friend BitSet operator-(BitSet a, const BitSet& b) { return std::move(a -= b); }
-  auto operator<=>(const BitSet&) const = default;
+  bool operator==(const BitSet&) const = default;
+  std::strong_ordering operator<=>(const BitSet& other) const;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const BitSet& set) {
+    return Hash::combine(std::move(hash), set.words_);
+  }
 
  private:
   std::size_t size_ = 0;
-  std::vector<Word> words_;  // Bits past the size are zero.
+  // Bits past the size are zero. The sets of most cases need no allocation.
+  absl::InlinedVector<Word, 2> words_;
 };
 
 }  // namespace emend

@@ -24,6 +24,12 @@ class Record {
   // The reference lasts until the next Set.
   const Value& operator[](InputId input) const;
   void Set(InputId input, Value value);
+  // The same as Set with a true-or-false value, but quicker.
+  void SetTruth(InputId input, bool truth) {
+    if (!others_.empty()) return Set(input, Value::Of(truth));
+    true_.Set(input, truth);
+    false_.Set(input, !truth);
+  }
 
   // The inputs that are true, those that are false, and the other values but null, by input.
   const BitSet& true_inputs() const { return true_; }

@@ -1,5 +1,6 @@
 #include "engine/session/history.h"
 
+#include <fmt/compile.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -86,7 +87,7 @@ const std::vector<History::Receipt>* History::FindReceipts(const std::string& qu
 
 std::string History::QuestionId(std::uint64_t digest) const {
   for (int attempt = 1;; ++attempt) {
-    std::string id = fmt::format("{}-{:016x}-{}", epoch_, digest, attempt);
+    std::string id = fmt::format(FMT_COMPILE("{}-{:016x}-{}"), epoch_, digest, attempt);
     if (!receipts_.contains(id)) return id;
   }
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -155,7 +157,7 @@ class History {
   std::map<FactId, int> disputes_before_restart_;
   std::map<std::uint64_t, Basis> judgements_;
   std::map<std::uint64_t, TestLog> tests_;
-  std::map<std::string, std::vector<Receipt>> receipts_;
+  absl::flat_hash_map<std::string, std::vector<Receipt>> receipts_;  // By question.
   std::map<std::string, std::vector<Act>> acts_;  // By author.
   std::vector<Step> steps_;                       // Those that have not been undone, oldest first.
   Past past_ = Past::kIntact;                     // Of the event being applied.

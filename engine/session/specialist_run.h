@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -67,7 +69,7 @@ class SpecialistRun {
   const Learner& learner_;
   const std::set<FactId> flipped_;
   Sample sample_;  // Lane i is fact i, blank unless that is a labelled case.
-  std::map<Case, FactId> by_case_;
+  absl::flat_hash_map<Case, FactId> by_case_;
   Teacher teacher_;
   std::optional<Task<LearnerResult>> task_;
   std::optional<LearnerResult> result_;

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include <cstdint>
 #include <deque>
 #include <stop_token>
-#include <unordered_set>
 #include <vector>
 
 #include "engine/session/history.h"
@@ -43,7 +44,7 @@ class TestRun {
   std::int64_t first_ = 0;     // The position of the first of `tests_`.
   std::int64_t answered_ = 0;  // Batches have covered all the positions before this one.
   std::deque<Record> tests_;
-  std::unordered_set<std::uint64_t> seen_;
+  absl::flat_hash_set<std::uint64_t> seen_;
   std::uint64_t rounds_ = 0;
   bool exhausted_ = false;
 };

@@ -114,18 +114,24 @@ v1::Observation ToProto(const Observation& observation, const Theory& theory) {
 
 v1::Case ToProto(const Record& input, const Vocabulary& vocabulary) {
   v1::Case proto;
+  ToProto(input, vocabulary, proto);
+  return proto;
+}
+
+void ToProto(const Record& input, const Vocabulary& vocabulary, v1::Case& proto) {
+  proto.mutable_true_inputs()->Reserve(static_cast<int>(input.true_inputs().Count()));
   for (InputId id = 0; id < vocabulary.inputs().size(); ++id) {
     const Input& owner = vocabulary.inputs()[id];
+    if (owner.is_flag() && input.false_inputs()[id]) continue;
     const Value& value = input[id];
     if (owner.is_flag() && value.is_truth()) {
-      if (value.truth()) proto.add_true_inputs(owner.name);
+      proto.add_true_inputs(owner.name);
     } else if (owner.is_attribute() && value.is_text()) {
       (*proto.mutable_attributes())[owner.name] = value.text();
     } else if (owner.is_flag() || !value.is_null()) {
       (*proto.mutable_values())[owner.name] = ToProto(value);
     }
   }
-  return proto;
 }
 
 Expected<Record> FromProto(const v1::Case& input, const Vocabulary& vocabulary) {

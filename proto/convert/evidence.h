@@ -15,6 +15,8 @@ namespace emend {
 // declared. Labels come out canonical.
 
 v1::Case ToProto(const Record& input, const Vocabulary& vocabulary);
+// The same into an empty message, which may be on an arena.
+void ToProto(const Record& input, const Vocabulary& vocabulary, v1::Case& proto);
 Expected<Record> FromProto(const v1::Case& input, const Vocabulary& vocabulary);
 
 v1::Label ToProto(const Label& label, const Theory& theory);

@@ -44,19 +44,18 @@ void ReviseCall::OnAdmitted(Expected<Grant> grant) {
   Pump();
 }
 
-void ReviseCall::OnRead(Expected<v1::ReviseRequest> message) {
+void ReviseCall::OnRead(Expected<Incoming> message) {
   MutexLock lock(mutex_);
   reading_ = false;
   if (ending_) return;
-  if (message) serving_ = std::move(*message);
   Expected<Request> request = !message      ? Fail(message.error())
-                              : id_.empty() ? Opening()
-                                            : Answering();
+                              : id_.empty() ? Opening((*message)->get())
+                                            : Answering((*message)->get());
   if (!request) {
     End(Fail(request.error()));
     return Pump();
   }
-  is_serving_ = true;
+  serving_ = std::move(*message);
   request->done = [self = shared_from_this()](const Expected<void>& outcome) {
     static_cast<ReviseCall&>(*self).OnServed(outcome);
   };
@@ -116,8 +115,7 @@ Clock::time_point ReviseCall::deadline() const {
 
 void ReviseCall::OnDecided(const SessionCopy& copy, const Decision& decision) {
   const MutexLock lock(mutex_);
-  if (serving_.has_answer()) backend_.CountAnswer(decision);
-  Show(serving_.answer().question_id(), decision, receipt_.emplace());
+  Acknowledge(decision);
   if (ending_) return;
   // With several questions open, the next answer may be there already, and should not wait.
   if (copy.session().pace().open_questions == 1) hold_until_ = Clock::now() + kHold;
@@ -126,16 +124,19 @@ void ReviseCall::OnDecided(const SessionCopy& copy, const Decision& decision) {
 
 void ReviseCall::OnServed(const Expected<void>& outcome) {
   const MutexLock lock(mutex_);
-  is_serving_ = false;
-  if (!outcome && GetsReceipt(serving_) && IsRefusal(outcome.error())) {
-    const Decision refused{.refusal = outcome.error()};
-    if (serving_.has_answer()) backend_.CountAnswer(refused);
-    Show(serving_.answer().question_id(), refused, receipt_.emplace());
+  if (!outcome && GetsReceipt(serving_->get()) && IsRefusal(outcome.error())) {
+    Acknowledge({.refusal = outcome.error()});
   } else if (!outcome) {
     End(outcome);
   }
-  serving_.Clear();
+  serving_ = nullptr;
   Pump();
+}
+
+void ReviseCall::Acknowledge(const Decision& decision) {
+  const v1::ReviseRequest& message = serving_->get();
+  if (message.has_answer()) backend_.CountAnswer(decision);
+  Show(message.answer().question_id(), decision, receipt_.emplace());
 }
 
 void ReviseCall::Note(const SessionCopy& copy) {
@@ -149,8 +150,8 @@ void ReviseCall::Note(const SessionCopy& copy) {
 
   shown_revision_ = revision;
   shown_state_ = state;
-  if (!news_) news_ = std::make_unique<v1::Session>();
-  (is_first ? ShowWhole : ShowWithoutSignature)(copy, view_, *news_);
+  news_ = std::make_unique<ArenaMessage<v1::ReviseResponse>>();
+  (has_written_ ? ShowWithoutSignature : ShowWhole)(copy, view_, *news_->get().mutable_session());
   if (state == State::kSucceeded || state == State::kCancelled) End({});
 }
 
@@ -164,45 +165,47 @@ void ReviseCall::Pump() {
   if (half_closed_ && !computing_) End({});
   WriteOrFinish();
   // Reading any sooner would also make gRPC send its flow-control update in a packet of its own.
-  if (slot_ && !ending_ && !half_closed_ && !reading_ && !is_serving_ && !receipt_ && !writing_) {
+  if (slot_ && !ending_ && !half_closed_ && !reading_ && !serving_ && !receipt_ && !writing_) {
     reading_ = true;
     transport_.Read();
   }
 }
 
 void ReviseCall::WriteOrFinish() {
-  v1::ReviseResponse response;
+  std::unique_ptr<ArenaMessage<v1::ReviseResponse>> response;
   writing_ = !broken_ && !hold_until_ && (receipt_ || news_);
   if (writing_) {
-    if (receipt_) *response.mutable_receipt() = *std::exchange(receipt_, std::nullopt);
-    response.set_allocated_session(news_.release());
+    has_written_ = true;
+    response = news_ ? std::move(news_) : std::make_unique<ArenaMessage<v1::ReviseResponse>>();
+    if (receipt_) *response->get().mutable_receipt() = *receipt_;
+    receipt_.reset();
   }
   // An answer under way still gets its receipt, if anybody is there to read it. Only a success can
   // share a packet with the last message.
-  finished_ = ending_ && (broken_ || !is_serving_) && (!writing_ || *ending_);
+  finished_ = ending_ && (broken_ || !serving_) && (!writing_ || *ending_);
   if (finished_) {
     slot_.reset();
     backend_.Record("Revise", id_, *ending_ ? nullptr : &ending_->error(), start_);
     if (watching_) backend_.sessions.Unwatch(id_, this);
-    writing_ ? transport_.WriteAndSucceed(response) : transport_.Finish(*ending_);
+    writing_ ? transport_.WriteAndSucceed(response->get()) : transport_.Finish(*ending_);
   } else if (writing_) {
-    transport_.Write(response);
+    transport_.Write(response->get());
   }
 }
 
-Expected<Request> ReviseCall::Opening() {
+Expected<Request> ReviseCall::Opening(const v1::ReviseRequest& message) {
   Expected<View> view =
-      serving_.has_create() ? ViewOf(serving_.create()) : ViewOf(serving_.attach());
+      message.has_create() ? ViewOf(message.create()) : ViewOf(message.attach());
   if (!view) return Fail(view.error());
   view_ = std::move(*view);
   Request request;
-  if (serving_.has_create()) {
-    auto id = IdFor(serving_.create(), grant_);
+  if (message.has_create()) {
+    auto id = IdFor(message.create(), grant_);
     if (!id) return Fail(id.error());
     id_ = std::move(*id);
-    request = RequestFor(serving_.create());
-  } else if (serving_.has_attach() && !serving_.attach().session_id().empty()) {
-    id_ = serving_.attach().session_id();
+    request = RequestFor(message.create());
+  } else if (message.has_attach() && !message.attach().session_id().empty()) {
+    id_ = message.attach().session_id();
   } else {
     return OutOfTurn("a stream has to start with `create`, or with `attach` and a session's id");
   }
@@ -210,13 +213,13 @@ Expected<Request> ReviseCall::Opening() {
   return request;
 }
 
-Expected<Request> ReviseCall::Answering() {
-  if (!GetsReceipt(serving_)) {
+Expected<Request> ReviseCall::Answering(const v1::ReviseRequest& message) {
+  if (!GetsReceipt(message)) {
     return OutOfTurn(
         "after its first message a stream takes only answers and paces; open another stream");
   }
   Request request =
-      serving_.has_pace() ? RequestFor(serving_.pace()) : RequestFor(serving_.answer());
+      message.has_pace() ? RequestFor(message.pace()) : RequestFor(message.answer());
   request.report = [this](const SessionCopy& copy, const Decision& decision) {
     OnDecided(copy, decision);
     return Expected<void>();

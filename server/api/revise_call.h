@@ -5,6 +5,7 @@
 #include <string>
 
 #include "emend/v1/service.pb.h"
+#include "server/api/arena_message.h"
 #include "server/api/backend.h"
 #include "server/api/views.h"
 #include "server/mutex.h"
@@ -17,6 +18,8 @@ namespace emend {
 // session to send. So a slow or flooding client costs little memory and delays nobody else.
 class ReviseCall final : public Watcher {
  public:
+  using Incoming = std::unique_ptr<ArenaMessage<v1::ReviseRequest>>;
+
   // At most one read and one write are under way. Their ends are reported later, never from inside
   // these calls. Either of the last two ends the stream.
   class Transport {
@@ -31,7 +34,7 @@ class ReviseCall final : public Watcher {
   ReviseCall(Backend& backend, Transport& transport) : backend_(backend), transport_(transport) {}
 
   void Start(std::string_view authorization);
-  void OnRead(Expected<v1::ReviseRequest> message);
+  void OnRead(Expected<Incoming> message);
   void OnHalfClosed();
   void OnWritten(bool ok);
   void OnCancelled();
@@ -47,10 +50,11 @@ class ReviseCall final : public Watcher {
   void OnDecided(const SessionCopy& copy, const Decision& decision);
   void OnServed(const Expected<void>& outcome);
 
+  void Acknowledge(const Decision& decision) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Note(const SessionCopy& copy) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void End(Expected<void> outcome) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  Expected<Request> Opening() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  Expected<Request> Answering() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Expected<Request> Opening(const v1::ReviseRequest& message) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Expected<Request> Answering(const v1::ReviseRequest& message);
   void WriteOrFinish() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Starts whatever can be started.
   void Pump() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -67,16 +71,16 @@ class ReviseCall final : public Watcher {
   View view_ ABSL_GUARDED_BY(mutex_);
   bool watching_ ABSL_GUARDED_BY(mutex_) = false;
 
-  // A worker reads it while `is_serving_`.
-  v1::ReviseRequest serving_ ABSL_GUARDED_BY(mutex_);
+  // The request under way, which a worker reads. Null if there is none.
+  Incoming serving_ ABSL_GUARDED_BY(mutex_);
   bool reading_ ABSL_GUARDED_BY(mutex_) = false;
-  bool is_serving_ ABSL_GUARDED_BY(mutex_) = false;
   bool half_closed_ ABSL_GUARDED_BY(mutex_) = false;
 
   // What is to be sent waits a moment for the learner's next question, to share its message.
   std::optional<v1::Receipt> receipt_ ABSL_GUARDED_BY(mutex_);
   std::optional<Clock::time_point> hold_until_ ABSL_GUARDED_BY(mutex_);
-  std::unique_ptr<v1::Session> news_ ABSL_GUARDED_BY(mutex_);
+  std::unique_ptr<ArenaMessage<v1::ReviseResponse>> news_ ABSL_GUARDED_BY(mutex_);
+  bool has_written_ ABSL_GUARDED_BY(mutex_) = false;
   std::int64_t shown_revision_ ABSL_GUARDED_BY(mutex_) = -1;
   State shown_state_ ABSL_GUARDED_BY(mutex_) = State::kComputing;
   bool computing_ ABSL_GUARDED_BY(mutex_) = true;

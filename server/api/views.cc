@@ -45,7 +45,7 @@ void ShowOutputInputs(const CaseQuestion& question, const Theory& theory,
 void Show(const CaseQuestion& question, const Session& session, const View& view,
           v1::MembershipQuestion& out) {
   const Theory& theory = session.document().theory();
-  *out.mutable_case_() = ToProto(question.input, theory.vocabulary());
+  ToProto(question.input, theory.vocabulary(), *out.mutable_case_());
   for (const std::uint32_t position : question.outputs) {
     out.add_outputs(theory.concepts()[theory.outputs()[position]].name);
   }
@@ -89,7 +89,7 @@ void Show(const ProposalQuestion& question, const Session& session, const View& 
 
 void Show(const BatchQuestion& question, const Theory& theory, v1::BatchQuestion& out) {
   out.mutable_cases()->Reserve(static_cast<int>(question.cases.size()));
-  for (const Record& input : question.cases) *out.add_cases() = ToProto(input, theory.vocabulary());
+  for (const Record& input : question.cases) ToProto(input, theory.vocabulary(), *out.add_cases());
   ShowAllOutputs(theory, *out.mutable_outputs());
 }
 

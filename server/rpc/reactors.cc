@@ -2,6 +2,7 @@
 
 #include <grpcpp/impl/codegen/proto_utils.h>
 
+#include <climits>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -31,9 +32,9 @@ std::string AuthorizationOf(const grpc::CallbackServerContext& context) {
 // A message can take many times its size in memory, and nothing may throw into gRPC.
 // The catch runs once the message has been freed.
 template <typename T>
-Expected<std::unique_ptr<T>> Parse(grpc::ByteBuffer& bytes, const T& prototype) try {
-  std::unique_ptr<T> message(prototype.New());
-  if (Serializer::Deserialize(&bytes, message.get()).ok()) return message;
+Expected<std::unique_ptr<ArenaMessage<T>>> Parse(grpc::ByteBuffer& bytes, const T& prototype) try {
+  auto message = std::make_unique<ArenaMessage<T>>(prototype);
+  if (Serializer::Deserialize(&bytes, &message->get()).ok()) return message;
   return Fail(Code::kInvalidArgument, "INVALID_REQUEST",
               "the message is not a valid " + prototype.GetTypeName() +
                   "; check that its strings are UTF-8");
@@ -41,11 +42,15 @@ Expected<std::unique_ptr<T>> Parse(grpc::ByteBuffer& bytes, const T& prototype) 
   return Fail(ErrorOf(exception));
 }
 
-// False if the message passes protobuf's limit of 2 GiB.
+// False if the message passes protobuf's limit of 2 GiB. gRPC's serializer would measure it twice.
 bool Serialize(const Message& message, grpc::ByteBuffer& bytes) {
-  bytes.Clear();
-  bool owned = false;
-  return Serializer::Serialize(message, &bytes, &owned).ok();
+  const std::size_t size = message.ByteSizeLong();
+  if (size > INT_MAX) return false;
+  grpc_slice memory = grpc_slice_malloc(size);
+  message.SerializeWithCachedSizesToArray(GRPC_SLICE_START_PTR(memory));
+  const grpc::Slice slice(memory, grpc::Slice::STEAL_REF);
+  grpc::ByteBuffer(&slice, 1).Swap(&bytes);
+  return true;
 }
 
 const Message& PrototypeOf(const google::protobuf::Descriptor* type) {
@@ -70,7 +75,7 @@ class UnaryReactor final : public Reactor {
     auto request = Parse(bytes_, PrototypeOf(method_.input_type()));
     if (!request) return Refuse(request.error());
     request_ = std::move(*request);
-    Handler(backend_).Call(caller_, *request_, *response_,
+    Handler(backend_).Call(caller_, request_->get(), *response_,
                            [this](const Expected<void>& outcome) { Respond(outcome); });
   }
   void OnCancel() override { gone_.request_stop(); }
@@ -95,7 +100,7 @@ class UnaryReactor final : public Reactor {
   std::stop_source gone_;
   const Caller caller_;
   grpc::ByteBuffer bytes_;
-  std::unique_ptr<Message> request_;
+  std::unique_ptr<ArenaMessage<Message>> request_;
   const std::unique_ptr<Message> response_;
 };
 
@@ -121,10 +126,7 @@ class ReviseReactor final : public Reactor, public ReviseCall::Transport {
 
   void OnReadDone(bool ok) override {
     if (!ok) return call_->OnHalfClosed();
-    call_->OnRead(
-        Parse(incoming_, v1::ReviseRequest::default_instance()).map([](const auto& request) {
-          return std::move(*request);
-        }));
+    call_->OnRead(Parse(incoming_, v1::ReviseRequest::default_instance()));
   }
   void OnWriteDone(bool ok) override {
     outgoing_.Clear();
