@@ -11,6 +11,8 @@
 namespace emend {
 namespace {
 
+constexpr std::uint64_t kWorkPerGate = 200;  // In one call of the solver.
+
 class CaseSearch {
  public:
   CaseSearch(const Situation& situation, const Committee& committee, double slip_rate,
@@ -103,6 +105,7 @@ class CaseSearch {
 
     // While there are good questions already, a few calls are enough.
     constexpr std::size_t kFewCalls = 12;
+    const std::uint64_t enough_work = effort_.spent() + options_.witness_work;
     const std::size_t wanted = 2 + 2 * situation_.questions_wanted;
     const std::size_t calls = situation_.goal == Goal::kProbe && !has_question_
                                   ? options_.witness_calls
@@ -113,22 +116,29 @@ class CaseSearch {
       const Member& member = committee_.members[silent[i]];
       if (member.factor != Committee::kUnseen && member.weight < options_.probe_doubt / 16)
         continue;
+      if (has_question_ && effort_.spent() + WorkOfCall() > enough_work) break;
       if (std::optional<Record> found = WitnessOf(member)) cases.push_back(std::move(*found));
     }
     return cases;
   }
 
-  std::optional<Record> WitnessOf(const Member& member) {
+  CaseSolver& CurrentSolver() {
     // Each call leaves gates behind, which slow down the later ones.
     if (!solver_ || solver_->size() > 2 * first_size_ + 500) {
       solver_ = std::make_unique<CaseSolver>(unedited_, committee_.best->theory(), maker_,
                                              options_.witness_conflicts, effort_.stop());
       first_size_ = solver_->size();
     }
-    const Signal differs = solver_->DiffersFrom(Apply(unedited_, member.Edits()));
+    return *solver_;
+  }
+
+  std::uint64_t WorkOfCall() { return kWorkPerGate * CurrentSolver().size(); }
+
+  std::optional<Record> WitnessOf(const Member& member) {
+    const Signal differs = CurrentSolver().DiffersFrom(Apply(unedited_, member.Edits()));
     constexpr int kTries = 8;
     for (int attempt = 0; attempt < kTries && differs != Signal::Constant(false); ++attempt) {
-      effort_.Spend(200 * solver_->size());
+      effort_.Spend(kWorkPerGate * solver_->size());
       const Record near =
           best_.empty() || random_.OneIn(2) ? maker_.Make(random_) : best_.front().second;
       std::optional<Record> found = solver_->Find({differs}, near, random_);

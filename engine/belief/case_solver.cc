@@ -1,5 +1,6 @@
 #include "engine/belief/case_solver.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace emend {
@@ -12,6 +13,7 @@ CaseSolver::CaseSolver(const Theory& unedited, const Theory& theory, const CaseM
       circuit_(unedited),
       signals_(circuit_.Add(theory)),
       solver_(circuit_.circuit(), stop),
+      required_{circuit_.possible()},
       uses_(theory.concepts().size()) {
   solver_.Require(circuit_.possible());
   for (NodeId id = 0; id < theory.nodes().size(); ++id) {
@@ -73,13 +75,20 @@ std::vector<Signal> CaseSolver::PathFrom(NodeId node, Random& random) const {
 }
 
 void CaseSolver::Exclude(const Record& record) {
-  solver_.Require(!circuit_.Is(Encode(theory_.vocabulary(), record)));
+  solver_.Require(required_.emplace_back(!circuit_.Is(Encode(theory_.vocabulary(), record))));
 }
 
 std::optional<Record> CaseSolver::Find(std::vector<Signal> conditions, const Record& near,
                                        Random& random) {
-  circuit_.Prefer(solver_, Encode(theory_.vocabulary(), near));
   conditions.push_back(circuit_.usual());
+  // Setting the atoms that the conditions name is often enough, and far quicker than solving.
+  const Case start = circuit_.WithAtoms(Encode(theory_.vocabulary(), near), conditions);
+  const std::vector<Word> values = circuit_.Simulate(start);
+  const auto holds = [&](Signal signal) { return Circuit::Read(values, signal) != 0; };
+  if (std::ranges::all_of(conditions, holds) && std::ranges::all_of(required_, holds)) {
+    return maker_.Decode(start, near, random);
+  }
+  circuit_.Prefer(solver_, start);
   if (solver_.Solve(conditions, max_conflicts_) != Satisfiable::kYes) return std::nullopt;
   return maker_.Decode(circuit_.Read(solver_), near, random);
 }

@@ -40,6 +40,7 @@ class CaseSolver {
   CaseCircuit circuit_;
   CaseCircuit::Signals signals_;
   Solver solver_;
+  std::vector<Signal> required_;  // Of every case that is found.
   std::vector<std::vector<NodeId>>
       uses_;  // By concept: the leaves that use it. None for an output.
 };

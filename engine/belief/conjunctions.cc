@@ -1,8 +1,12 @@
 #include "engine/belief/conjunctions.h"
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/inlined_vector.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <set>
 #include <utility>
@@ -21,7 +25,7 @@ using Part = PricedCondition;
 using Body = std::vector<Part>;
 
 // A word for each exposure, gains first: the lanes in which a conjunction holds.
-using Cover = std::vector<Word>;
+using Cover = absl::InlinedVector<Word, 8>;
 
 // Whether two conditions can stand in one conjunction without one making the other pointless.
 bool GoTogether(const Vocabulary& vocabulary, Literal a, Literal b, bool rows) {
@@ -34,6 +38,12 @@ bool GoTogether(const Vocabulary& vocabulary, Literal a, Literal b, bool rows) {
   if (first.test == Test::kEquals || second.test == Test::kEquals)
     return !rows && a.negated && b.negated;
   return IsLowerLimit(first.test) != IsLowerLimit(second.test);
+}
+
+Word CoverIn(const Exposure& exposure, const Body& body) {
+  Word cover = exposure.if_true;
+  for (const Part& part : body) cover &= exposure.Holds(part.condition);
+  return cover;
 }
 
 // Prices the conjunctions of one site.
@@ -65,33 +75,23 @@ class Pricer {
 
   Cover CoverOf(const Body& body) const {
     Cover cover(exposures_.size());
-    for (std::size_t t = 0; t < exposures_.size(); ++t) {
-      cover[t] = exposures_[t].if_true;
-      for (const Part& part : body) cover[t] &= exposures_[t].Holds(part.condition);
-    }
+    for (std::size_t t = 0; t < exposures_.size(); ++t) cover[t] = CoverIn(exposures_[t], body);
     return cover;
   }
 
-  // The conditions could have been drawn in any order.
-  double LengthBits(std::size_t length) const {
-    double orders = 1;
-    for (std::size_t k = 2; k <= length; ++k) orders *= static_cast<double>(k);
-    return BitsOf(prior_.LengthProbability(site(), length) * orders);
-  }
-
   Move Price(const Body& body) const {
-    Move move{.site = site_, .bits = static_cast<float>(site().bits + LengthBits(body.size()))};
+    Move move{.site = site_, .bits = site().bits};
     std::size_t negated = 0;
     for (const Part& part : body) {
       move.bits += part.bits;
       negated += part.condition.literal.negated ? 1 : 0;
     }
-    move.bits += static_cast<float>(BitsOf(prior_.SignFactor(site(), body.size(), negated)));
-    const Cover cover = CoverOf(body);
+    move.bits += prior_.ShapeBits(site(), body.size(), negated);
     for (std::size_t t = 0; t < exposures_.size(); ++t) {
-      (t < gain_count_ ? move.gain : move.loss) += exposures_[t].BitsOf(cover[t]);
-      (t < gain_count_ ? move.fixed_count : move.broken_count) += std::popcount(cover[t]);
-      if (t < gain_count_) move.fixed_key += LanesKey(exposures_[t].block, cover[t]);
+      const Word cover = CoverIn(exposures_[t], body);
+      (t < gain_count_ ? move.gain : move.loss) += exposures_[t].BitsOf(cover);
+      (t < gain_count_ ? move.fixed_count : move.broken_count) += std::popcount(cover);
+      if (t < gain_count_) move.NoteFixed(exposures_[t].block, cover);
     }
     move.log_odds = move.saving();
     return move;
@@ -118,6 +118,7 @@ class Pricer {
 
 Conjunction ConditionsOf(const Body& body) {
   Conjunction conditions;
+  conditions.reserve(body.size());
   for (const Part& part : body) conditions.push_back(part.condition);
   std::sort(conditions.begin(), conditions.end());
   return conditions;
@@ -132,10 +133,11 @@ void Emit(Move move, Conjunction body, Moves& moves) {
 // The literals that hold in some lanes, in classes whose members hold in the same lanes.
 class LiteralClasses {
  public:
+  // Literals are named by their positions among the choices.
   struct Class {
-    std::size_t best = 0;  // The likeliest member, as a position among the choices.
     double probability = 0;
-    std::vector<std::size_t> members;
+    std::uint32_t best = 0;       // The likeliest member.
+    std::uint32_t first = kNone;  // See MemberAfter.
   };
 
   // Only the exposures from `first_exposure` on tell literals apart.
@@ -144,36 +146,41 @@ class LiteralClasses {
       : width_(pricer.exposures().size()) {
     const std::vector<Exposure>& exposures = pricer.exposures();
     const std::span<const Choice> choices = pricer.choices();
-    std::vector<std::pair<std::uint64_t, std::size_t>> keyed;
-    for (std::size_t i = 0; i < choices.size(); ++i) {
-      const Literal literal = choices[i].literal;
-      bool holds = pricer.Admits(literal);
-      for (std::size_t t = 0; holds && t < pricer.gain_count(); ++t) {
-        holds = (required[t] & ~exposures[t].Value(literal)) == 0;
+    std::vector<std::uint32_t> holding(choices.size());
+    std::iota(holding.begin(), holding.end(), 0);
+    for (std::size_t t = 0; t < pricer.gain_count(); ++t) {
+      if (required[t] == 0) continue;
+      std::size_t left = 0;
+      for (const std::uint32_t i : holding) {
+        holding[left] = i;
+        left += static_cast<int>((required[t] & ~exposures[t].Value(choices[i].literal)) == 0);
       }
-      if (!holds) continue;
+      holding.resize(left);
+    }
+    absl::flat_hash_map<std::uint64_t, std::uint32_t> by_key(holding.size());
+    next_.resize(choices.size());
+    for (const std::uint32_t i : holding) {
+      const Literal literal = choices[i].literal;
+      if (!pricer.Admits(literal)) continue;
       std::uint64_t key = 0;
       for (std::size_t t = first_exposure; t < width_; ++t) {
         key = Scramble(key + (exposures[t].Value(literal) & exposures[t].if_true));
       }
-      keyed.emplace_back(key, i);
-    }
-    std::ranges::sort(keyed);
-    for (std::size_t k = 0; k < keyed.size(); ++k) {
-      const std::size_t i = keyed[k].second;
-      if (k == 0 || keyed[k].first != keyed[k - 1].first) {
+      const auto [place, is_new] = by_key.try_emplace(key, classes_.size());
+      if (is_new) {
         classes_.push_back({.best = i});
-        for (const Exposure& exposure : exposures)
-          words_.push_back(exposure.Value(choices[i].literal));
+        for (const Exposure& exposure : exposures) words_.push_back(exposure.Value(literal));
       }
-      Class& last = classes_.back();
-      if (choices[i].probability > choices[last.best].probability) last.best = i;
-      last.probability += choices[i].probability;
-      last.members.push_back(i);
+      Class& own = classes_[place->second];
+      if (choices[i].probability > choices[own.best].probability) own.best = i;
+      own.probability += choices[i].probability;
+      next_[i] = std::exchange(own.first, i);
     }
-    effort.Spend(4 * choices.size() + keyed.size() * (40 + 3 * width_));
+    effort.Spend(2 * choices.size() + holding.size() * (12 + 3 * width_));
   }
 
+  // The next member of the same class, or kNone.
+  std::uint32_t MemberAfter(std::uint32_t member) const { return next_[member]; }
   const std::vector<Class>& classes() const { return classes_; }
   const Word* words(std::size_t c) const { return &words_[c * width_]; }
 
@@ -181,6 +188,7 @@ class LiteralClasses {
   std::size_t width_;
   std::vector<Class> classes_;
   std::vector<Word> words_;
+  std::vector<std::uint32_t> next_;
 };
 
 // Finds a good conjunction that holds in one wrong case.
@@ -231,7 +239,7 @@ class Grower {
   // The condition to add, by information gain or else by the bits that it saves at once.
   std::optional<Part> Best(const Body& body, bool by_information) const {
     const Cover cover = pricer_.CoverOf(body);
-    std::vector<std::size_t> live;
+    absl::InlinedVector<std::size_t, 8> live;
     for (std::size_t t = 0; t < cover.size(); ++t) {
       if (cover[t] != 0) live.push_back(t);
     }
@@ -242,6 +250,7 @@ class Grower {
     if (before.losses == 0 || before.gains == 0) return std::nullopt;
     const double old_purity = purity(before);
     const Choice* best = nullptr;
+    Totals best_totals;
     double best_score = kNever;
     for (std::size_t c = 0; c < literals_.classes().size(); ++c) {
       const Totals after = TotalsOf(cover, live, literals_.words(c));
@@ -249,11 +258,17 @@ class Grower {
       const Choice& choice = pricer_.choices()[literals_.classes()[c].best];
       // Among conditions that tell about as much, the likelier one wins.
       constexpr double kPriorWeight = 0.1;
+      // Most are no better than the best in any respect, which saves working out their scores.
+      if (best != nullptr && after.gains <= best_totals.gains && after.gain <= best_totals.gain &&
+          after.losses >= best_totals.losses && after.loss >= best_totals.loss && choice.bits >= best->bits) {
+        continue;
+      }
       const double score =
           by_information ? after.gains * (purity(after) - old_purity) - kPriorWeight * choice.bits
                          : after.gain - after.loss - choice.bits;
       if (score > best_score && pricer_.Fits(body, choice.literal)) {
         best = &choice;
+        best_totals = after;
         best_score = score;
       }
     }
@@ -284,7 +299,7 @@ class Grower {
       for (const AtomId atom : pricer_.prior().theory().vocabulary().InputOf(first.id).atoms) {
         bool helps = false;
         for (std::size_t t = 0; t < pricer_.gain_count(); ++t) {
-          helps |= (reachable[t] & pricer_.exposures()[t].atoms[atom] &
+          helps |= (reachable[t] & pricer_.exposures()[t].Value(Literal::OfAtom(atom)) &
                     ~pricer_.exposures()[t].Holds(body[i].condition)) != 0;
         }
         if (!helps) continue;
@@ -319,14 +334,19 @@ class Walker {
     Body body = lists_;
     double log_count = 0;
     while (body.size() < pricer_.prior().options().max_conditions && !literals_.classes().empty()) {
-      const double total = Weigh(pricer_.CoverOf(body));
-      const std::size_t c = Draw(weights_, random);
+      // Every walk starts in the same way.
+      const bool is_first = body.size() == lists_.size();
+      std::vector<double>& sums = is_first ? first_sums_ : sums_;
+      if (!is_first || sums.empty()) Weigh(pricer_.CoverOf(body), sums);
+      const std::size_t c =
+          std::ranges::lower_bound(sums, Uniform(random) * sums.back()) - sums.begin();
+      const double share = (sums[c] - (c == 0 ? 0 : sums[c - 1])) / sums.back();
       const LiteralClasses::Class& drawn = literals_.classes()[c];
       double rest = Uniform(random) * drawn.probability;
       const Choice* choice = nullptr;
-      for (auto member = drawn.members.begin(); member != drawn.members.end() && rest >= 0;
-           ++member) {
-        choice = &pricer_.choices()[*member];
+      for (std::uint32_t member = drawn.first; member != kNone && rest >= 0;
+           member = literals_.MemberAfter(member)) {
+        choice = &pricer_.choices()[member];
         rest -= choice->probability;
       }
       if (choice == nullptr || !pricer_.Fits(body, choice->literal)) return;
@@ -334,31 +354,35 @@ class Walker {
       // The same conditions could have been drawn in another order.
       const auto drawn_count = static_cast<double>(body.size() - lists_.size());
       log_count +=
-          BitsOf(weights_[c] / total * choice->probability / drawn.probability * drawn_count);
+          BitsOf(share * choice->probability / drawn.probability * drawn_count);
       if (!visit(body, log_count)) return;
     }
   }
 
  private:
-  double Weigh(const Cover& cover) {
-    weights_.resize(literals_.classes().size());
-    double total = 0;
-    for (std::size_t c = 0; c < weights_.size(); ++c) {
-      double broken = 1;
-      for (std::size_t t = pricer_.gain_count(); t < cover.size(); ++t) {
-        broken += std::popcount(cover[t] & literals_.words(c)[t]);
+  // Gives the running sums of the classes' weights.
+  void Weigh(const Cover& cover, std::vector<double>& sums) {
+    sums.assign(literals_.classes().size(), 1);
+    for (std::size_t t = pricer_.gain_count(); t < cover.size(); ++t) {
+      if (cover[t] == 0) continue;
+      for (std::size_t c = 0; c < sums.size(); ++c) {
+        sums[c] += std::popcount(cover[t] & literals_.words(c)[t]);
       }
-      total += weights_[c] = literals_.classes()[c].probability / (broken * broken * broken);
     }
-    effort_.Spend(weights_.size() * (6 + cover.size()) + 300);
-    return total;
+    double total = 0;
+    for (std::size_t c = 0; c < sums.size(); ++c) {
+      const double broken = sums[c];
+      sums[c] = total += literals_.classes()[c].probability / (broken * broken * broken);
+    }
+    effort_.Spend(sums.size() * (2 + cover.size()) + 300);
   }
 
   const Pricer& pricer_;
   LiteralClasses literals_;
   Body lists_;
   Effort& effort_;
-  std::vector<double> weights_;
+  std::vector<double> first_sums_;
+  std::vector<double> sums_;
 };
 
 // Adds samples of the conjunctions that put the same lanes right as `required`, besides `found`.

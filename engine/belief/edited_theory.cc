@@ -100,6 +100,13 @@ bool EditedTheory::IsOpen(const Site& site) const {
   }
 }
 
+bool EditedTheory::Admits(const Site& site, const Conjunction& body) const {
+  if (!IsOpen(site)) return false;
+  if (site.choices == Site::Choices::kFixed) return true;
+  const Filter filter(*this, site);
+  return std::ranges::all_of(body, [&](const Condition& each) { return filter.Admits(each.literal); });
+}
+
 const std::vector<ConceptId>& EditedTheory::Dependents(ConceptId id) const {
   const auto [place, is_new] = dependents_.try_emplace(id);
   if (!is_new || users_[id].empty()) return place->second;

@@ -30,6 +30,8 @@ class EditedTheory {
   }
   // Whether an edit at this site can be made beside the others.
   bool IsOpen(const Site& site) const;
+  // The same for an edit with these conditions.
+  bool Admits(const Site& site, const Conjunction& body) const;
   // The concepts that depend on this one, in the order of evaluation.
   const std::vector<ConceptId>& Dependents(ConceptId id) const;
 

@@ -93,32 +93,60 @@ const std::vector<Group>& ExplanationSearch::GroupsOf(Candidate& candidate) {
   return groups;
 }
 
-// Adds edits while one is worth its bits. Always taking the likeliest would favour one long edit
-// for cases that have separate causes. So with `bits_per_case`, the edit is drawn as if each case
-// that it puts right saved only that much, and less if it breaks others, however light.
+// Always taking the likeliest group would favour one long edit for cases that have separate causes.
+// So with `bits_per_case`, the order is drawn as if each case that an edit puts right saved only
+// that much, and less if it breaks others, however light.
+std::vector<const Move*> ExplanationSearch::InOrder(std::span<const Group> groups,
+                                                    std::optional<double> bits_per_case,
+                                                    Random& random) {
+  std::vector<std::pair<double, const Move*>> ranked;
+  ranked.reserve(groups.size());
+  for (const Group& group : groups) {
+    const Move& best = *group.best;
+    double rank = group.log_odds;
+    if (bits_per_case) {
+      const double kept =
+          std::max(0.0, 1 - static_cast<double>(best.broken_count) / best.fixed_count);
+      // With this noise, each comes first in proportion to its odds.
+      const double noise = BitsOf(-std::log(Uniform(random)));
+      rank += noise - (best.gain - best.loss) + *bits_per_case * best.fixed_count * kept * kept;
+    }
+    ranked.emplace_back(rank, &best);
+  }
+  std::ranges::stable_sort(ranked, std::greater(), &std::pair<double, const Move*>::first);
+  std::vector<const Move*> moves;
+  moves.reserve(ranked.size());
+  for (const auto& [rank, move] : ranked) moves.push_back(move);
+  return moves;
+}
+
+// Adds the first move, and each further one that would come first among the moves for its own
+// cases. Pricing all edits again would only find the same.
+Candidate* ExplanationSearch::AddSeparate(Candidate& base, std::span<const Move* const> order) {
+  const Moves& moves = *base.moves;
+  Candidate* candidate = With(base, *order.front(), moves);
+  Word claimed = order.front()->fixed_lanes;
+  for (const Move* move : order.subspan(1)) {
+    if (!options_.batch_edits || effort_.exhausted()) break;
+    const bool is_separate = (claimed & move->fixed_lanes) == 0;
+    claimed |= move->fixed_lanes;
+    if (!is_separate || !candidate->edited.Admits(prior_.sites()[move->site], moves.BodyOf(*move)))
+      continue;
+    Candidate* next = With(*candidate, *move, moves);
+    const double saved = candidate->misfit_bits - next->misfit_bits;
+    if (saved > move->gain - move->loss - kRoundingBits) candidate = next;
+  }
+  return candidate;
+}
+
+// Adds edits while one is worth its bits.
 Candidate* ExplanationSearch::Complete(Candidate* candidate, std::optional<double> bits_per_case,
                                        Random& random) {
   while (!effort_.exhausted()) {
     const std::vector<Group>& groups = GroupsOf(*candidate);
-    Candidate* next = nullptr;
-    if (groups.empty()) {
-      next = AddJointEdits(candidate);
-    } else {
-      std::vector<double> weights = {1};
-      if (bits_per_case) {
-        weights.clear();
-        for (const Group& group : groups) {
-          const Move& best = *group.best;
-          const double kept =
-              std::max(0.0, 1 - static_cast<double>(best.broken_count) / best.fixed_count);
-          weights.push_back(group.log_odds - (best.gain - best.loss) +
-                            *bits_per_case * best.fixed_count * kept * kept);
-        }
-        const double most = std::ranges::max(weights);
-        for (double& weight : weights) weight = std::exp2(weight - most);
-      }
-      next = With(*candidate, *groups[Draw(weights, random)].best, *candidate->moves);
-    }
+    Candidate* next = groups.empty()
+                          ? AddJointEdits(candidate)
+                          : AddSeparate(*candidate, InOrder(groups, bits_per_case, random));
     if (next->misfit_bits > candidate->misfit_bits - kRoundingBits) break;
     candidate = next;
   }

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "engine/belief/bits.h"
@@ -72,6 +73,9 @@ class ExplanationSearch {
 
  private:
   const std::vector<Group>& GroupsOf(Candidate& candidate);
+  static std::vector<const Move*> InOrder(std::span<const Group> groups,
+                                          std::optional<double> bits_per_case, Random& random);
+  Candidate* AddSeparate(Candidate& base, std::span<const Move* const> order);
   Candidate* Complete(Candidate* candidate, std::optional<double> bits_per_case, Random& random);
   Candidate* AddHarmless(Candidate* candidate);
   Candidate* PutRight(Candidate* candidate, std::size_t lane);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -25,7 +26,13 @@ struct Move {
   std::uint32_t broken_count = 0;
   std::uint64_t fixed_key = 0;  // Tells which lanes it puts right.
 
+  Word fixed_lanes = 0;         // Those of all blocks, laid over each other.
+
   float saving() const { return gain - loss - bits; }
+  void NoteFixed(std::uint32_t block, Word lanes) {
+    fixed_key += LanesKey(block, lanes);
+    fixed_lanes |= lanes;
+  }
 };
 
 struct Moves {
@@ -44,22 +51,19 @@ struct Moves {
 // Lanes of one block that gain or lose the same number of bits if an edit at some site flips them.
 struct Exposure {
   Word Value(Literal literal) const {
-    const Word plain = literal.kind == Literal::Kind::kAtom      ? atoms[literal.id]
-                       : literal.kind == Literal::Kind::kConcept ? concepts[literal.id]
-                                                                 : kAllOnes;
-    return literal.negated ? ~plain : plain;
+    // It has no branch, which the processor could not foresee.
+    return words[static_cast<int>(literal.kind)][literal.id] ^ -Word{literal.negated};
   }
   Word Holds(const Condition& condition) const {
     Word listed = 0;
-    for (const AtomId atom : condition.more_values) listed |= atoms[atom];
+    for (const AtomId atom : condition.more_values) listed |= Value(Literal::OfAtom(atom));
     const Word first = Value(condition.literal);
     return condition.literal.negated ? first & ~listed : first | listed;
   }
   Word Flipped(Word condition) const { return (condition & if_true) | (~condition & if_false); }
   float BitsOf(Word lanes) const { return bits * static_cast<float>(std::popcount(lanes)); }
 
-  const Word* atoms = nullptr;
-  const Word* concepts = nullptr;
+  std::array<const Word*, 3> words{};  // By a literal's kind and its id.
   Word if_true = 0;
   Word if_false = 0;
   float bits = 0;  // Positive for gains and losses alike.

@@ -78,6 +78,8 @@ struct Options {
   // Solver calls for cases that tell repairs apart, and the conflicts that each may take.
   std::size_t witness_calls = 20'000;
   int witness_conflicts = 2'000;
+  // The work of those calls if there is a question to ask without them.
+  std::uint64_t witness_work = 8'000'000;
   // Rounds in which an accepted repair is compared with a shorter one.
   int minimise_rounds = 40;
   std::uint64_t minimise_work = 1'000'000'000;
@@ -109,6 +111,8 @@ struct Options {
   bool weigh_by_reach = true;
   // Look for edits that help only together.
   bool joint_edits = true;
+  // Add edits for separate cases together, without pricing all edits again after each.
+  bool batch_edits = true;
   // Learn the rate of slips from the observations.
   bool learn_slip_rate = true;
 };

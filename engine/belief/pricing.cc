@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <functional>
 #include <limits>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "engine/belief/bits.h"
@@ -66,7 +66,8 @@ Pricing::Pricing(const EditedTheory& edited, const LabelledCases& labelled, cons
       options_(options),
       effort_(effort),
       evaluation_(edited, labelled.cases(), labelled.bits()),
-      missed_(labelled.MissedBits(evaluation_)) {
+      missed_(labelled.MissedBits(evaluation_)),
+      sieve_(effort) {
   effort_.Spend(20 * evaluation_.work() + 5 * prior_.sites().size());
 }
 
@@ -81,8 +82,7 @@ const std::vector<LabelledCases::Stake>& Pricing::StakesAt(const Site& site) {
 }
 
 Exposure Pricing::ExposureIn(std::uint32_t block, Evaluation::Flips flips, float bits) const {
-  return {evaluation_.atoms(block).data(),
-          evaluation_.values(block).concepts.data(),
+  return {{&kAllOnes, evaluation_.atoms(block).data(), evaluation_.values(block).concepts.data()},
           flips.if_true,
           flips.if_false,
           bits,
@@ -103,46 +103,31 @@ Exposures Pricing::ExposuresAt(const Site& site) {
   return exposures;
 }
 
-// Visits the edits at a site that save at least `least` bits, and that put at least `fewest` cases
-// right, or if that is 0, none.
+// Visits the edits at a site that meet the demands.
 template <typename Visit>
-void Pricing::ForEachChoice(std::uint32_t index, const Exposures& exposures, int fewest,
-                            float least, Visit visit) {
+void Pricing::ForEachChoice(std::uint32_t index, const Exposures& exposures, Demands demands,
+                            Visit visit) {
   const Site& site = prior_.sites()[index];
-  std::uint64_t steps = 0;
-  const auto price = [&](Literal literal, float bits) {
-    Move move{.site = index, .literal = literal, .bits = site.bits + bits};
-    for (const Exposure& exposure : exposures.gains) {
-      const Word fixed = exposure.Flipped(exposure.Value(literal));
-      move.gain += exposure.BitsOf(fixed);
-      move.fixed_count += std::popcount(fixed);
-    }
-    steps += 2 + exposures.gains.size();
-    if (fewest == 0 ? move.fixed_count > 0 : std::cmp_less(move.fixed_count, fewest)) return;
-    for (auto exposure = exposures.losses.begin();
-         exposure != exposures.losses.end() && move.saving() >= least; ++exposure) {
-      const Word broken = exposure->Flipped(exposure->Value(literal));
-      move.loss += exposure->BitsOf(broken);
-      move.broken_count += std::popcount(broken);
-      ++steps;
-    }
-    if (move.saving() < least) return;
-    for (const Exposure& exposure : exposures.gains)
-      move.fixed_key += LanesKey(exposure.block, exposure.Flipped(exposure.Value(literal)));
+  const std::span<const ChoiceSieve::Sifted> left = sieve_.Sift(prior_, site, exposures, demands);
+  if (left.empty()) return;
+  effort_.Spend(100 + 30 * left.size());
+  std::optional<EditedTheory::Filter> filter;
+  if (site.choices != Site::Choices::kFixed) filter.emplace(edited_, site);
+  for (const ChoiceSieve::Sifted& sifted : left) {
+    if (filter && !filter->Admits(sifted.literal)) continue;
+    Move move{.site = index,
+              .literal = sifted.literal,
+              .bits = site.bits + sifted.bits,
+              .gain = sifted.gain,
+              .loss = sifted.loss,
+              .fixed_count = static_cast<std::uint32_t>(sifted.fixed_count),
+              .broken_count = static_cast<std::uint32_t>(sifted.broken_count)};
     move.log_odds = move.saving();
-    steps += 20;
+    if (move.log_odds < demands.least_saving) continue;
+    for (const Exposure& exposure : exposures.gains)
+      move.NoteFixed(exposure.block, exposure.Flipped(exposure.Value(move.literal)));
     visit(move);
-  };
-  if (site.choices == Site::Choices::kFixed) {
-    price(site.literal, 0);
-  } else {
-    const EditedTheory::Filter filter(edited_, site);
-    for (const Choice& choice : prior_.ChoicesAt(site)) {
-      if (filter.Admits(choice.literal))
-        price(EditPrior::Acting(site, choice.literal), choice.bits);
-    }
   }
-  effort_.Spend(3 * steps);
 }
 
 // Of the edits that put the same cases right, those far less likely than the best are sampled.
@@ -151,6 +136,7 @@ void Pricing::KeepOrSample(Move move, Moves& moves) {
   Peers& peers = peers_.try_emplace(move.fixed_key, Peers{move.log_odds}).first->second;
   peers.best = std::max(peers.best, move.log_odds);
   if (const float floor = peers.best - kFarLess; move.log_odds < floor) {
+    if (move.log_odds < floor - kNegligible) return;
     peers.owed += std::exp2(move.log_odds - floor);
     if (peers.owed < 1) return;
     peers.owed -= 1;
@@ -170,7 +156,7 @@ void Pricing::AddHelpful(std::uint32_t index, const Exposures& exposures, int fe
   const float least = std::min(best / 8, 100.0F) - kNegligible;
   if (site.choices != Site::Choices::kConjunction) {
     if (most < least) return;
-    ForEachChoice(index, exposures, fewest, least, [&](const Move& move) {
+    ForEachChoice(index, exposures, {fewest, fewest > 1 ? fewest : ChoiceSieve::kNoNet, least}, [&](const Move& move) {
       if (move.gain > move.loss) KeepOrSample(move, moves);
       best = std::max(best, move.saving());
     });
@@ -182,17 +168,21 @@ void Pricing::AddHelpful(std::uint32_t index, const Exposures& exposures, int fe
 // The fewest wrong cases that an edit at this site has to put right to be worth pricing. Most of a
 // large theory's edits are unusual ones with a free choice of condition. One of those is likelier
 // than an ordinary edit only if it explains several cases, and a good part of all, and if deleting
-// the condition in its place would break a case.
-int Pricing::FewestToFix(const Site& site, const Exposures& exposures, int wrong_count) const {
+// the condition in its place would break a case. The same goes for its many places for a new rule
+// or an exception, which get their turn as the firm cases are put right.
+int Pricing::FewestToFix(const Site& site, const Exposures& exposures, WrongCounts wrong) const {
   constexpr std::size_t kFewEdits = 100'000;
+  const bool is_conjunction = site.choices == Site::Choices::kConjunction;
   const bool unusual = site.choices == Site::Choices::kAny &&
                        (!site.ordinary || site.kind == EditKind::kReplaceCondition);
-  if (!unusual || prior_.sites().size() * prior_.ChoicesAt(site).size() <= kFewEdits) return 1;
+  if (!unusual && !is_conjunction) return 1;
+  if (prior_.sites().size() * prior_.ChoicesAt(site).size() <= kFewEdits) return 1;
+  if (is_conjunction) return std::clamp(wrong.firm / 2, 1, 4);
   const LaneCounts gains = CountLanes(exposures.gains);
   const LaneCounts losses = CountLanes(exposures.losses);
   const bool constant_will_do =
       (gains.if_false == 0 && losses.if_true == 0) || (gains.if_true == 0 && losses.if_false == 0);
-  return constant_will_do ? std::numeric_limits<int>::max() : std::clamp(wrong_count / 2, 2, 4);
+  return constant_will_do ? std::numeric_limits<int>::max() : std::clamp(wrong.all / 2, 2, 4);
 }
 
 Moves Pricing::Helpful() {
@@ -200,8 +190,13 @@ Moves Pricing::Helpful() {
   Moves moves;
   if (std::ranges::count(misfits, 0) == std::ssize(misfits)) return moves;
   const std::vector<Values> blame = TraceBlame(evaluation_, labelled_, misfits);
-  const int wrong_count =
-      std::transform_reduce(misfits.begin(), misfits.end(), 0, std::plus(), std::popcount<Word>);
+  WrongCounts wrong;
+  for (std::size_t block = 0; block < misfits.size(); ++block) {
+    ForEachLane(block, misfits[block], [&](std::size_t lane) {
+      ++wrong.all;
+      wrong.firm += labelled_.lanes()[lane].firm ? 1 : 0;
+    });
+  }
   float best = 0;
   for (std::uint32_t index = 0; index < prior_.sites().size() && !effort_.exhausted(); ++index) {
     const Site& site = prior_.sites()[index];
@@ -215,7 +210,7 @@ Moves Pricing::Helpful() {
     }
     if (!may_help) continue;
     const Exposures exposures = ExposuresAt(site);
-    const int fewest = FewestToFix(site, exposures, wrong_count);
+    const int fewest = FewestToFix(site, exposures, wrong);
     const LaneCounts gains = CountLanes(exposures.gains);
     if (gains.if_true + gains.if_false >= fewest) AddHelpful(index, exposures, fewest, best, moves);
   }
@@ -272,7 +267,7 @@ Moves Pricing::Unseen(std::size_t count, Random& random) {
       AddRandomConjunctions(edited_, index, exposures, static_cast<std::size_t>(std::ceil(draws)),
                             random, moves);
     } else {
-      ForEachChoice(index, ExposuresAt(site), 0, -site.bits - kNegligible, [&](Move move) {
+      ForEachChoice(index, ExposuresAt(site), {.fewest_fixed = 0, .least_saving = -site.bits - kNegligible}, [&](Move move) {
         const double share = std::exp2(move.log_odds) / least_odds;
         if (share < 1) {
           owed += share;
@@ -307,7 +302,7 @@ Moves Pricing::Untested(std::size_t count, Random& random) {
     const double untested_loss =
         site.rule != kNone && edited_.IsEdited(site.rule) ? BitsOf(options_.slip_rate) : 0;
     ForEachChoice(
-        order[visited], ExposuresAt(site), 0, std::min(retest, -site.bits - kNegligible),
+        order[visited], ExposuresAt(site), {.fewest_fixed = 0, .least_saving = std::min(retest, -site.bits - kNegligible)},
         [&](const Move& move) {
           // There is no end to the limits that could be added, so only the likelier ones
           // count.

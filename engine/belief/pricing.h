@@ -1,11 +1,13 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <unordered_map>
 #include <vector>
 
+#include "engine/belief/choice_sieve.h"
 #include "engine/belief/effort.h"
 #include "engine/belief/labelled_cases.h"
 #include "engine/belief/moves.h"
@@ -36,16 +38,21 @@ class Pricing {
   Moves Untested(std::size_t count, Random& random);
 
  private:
+  using Demands = ChoiceSieve::Demands;
+  struct WrongCounts {
+    int all = 0;
+    int firm = 0;
+  };
+
   const std::vector<LabelledCases::Stake>& StakesAt(const Site& site);
   Exposures ExposuresAt(const Site& site);
   Exposure ExposureIn(std::uint32_t block, Evaluation::Flips flips, float bits) const;
-  int FewestToFix(const Site& site, const Exposures& exposures, int wrong_count) const;
+  int FewestToFix(const Site& site, const Exposures& exposures, WrongCounts wrong) const;
   void KeepOrSample(Move move, Moves& moves);
   void AddHelpful(std::uint32_t site, const Exposures& exposures, int fewest, float& best,
                   Moves& moves);
   template <typename Visit>
-  void ForEachChoice(std::uint32_t site, const Exposures& exposures, int fewest, float least,
-                     Visit visit);
+  void ForEachChoice(std::uint32_t site, const Exposures& exposures, Demands demands, Visit visit);
 
   const EditedTheory& edited_;
   const EditPrior& prior_;
@@ -58,7 +65,8 @@ class Pricing {
     float best = 0;
     float owed = 0.5;
   };
-  std::unordered_map<std::uint64_t, Peers> peers_;  // By the lanes that they put right.
+  absl::flat_hash_map<std::uint64_t, Peers> peers_;  // By the lanes that they put right.
+  ChoiceSieve sieve_;
   std::map<Evaluation::Pivot, std::vector<LabelledCases::Stake>> stakes_;
 };
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/belief/bits.h"
 #include "engine/belief/site_lister.h"
 
 namespace emend {
@@ -126,6 +127,17 @@ double EditPrior::LengthProbability(const Site& site, std::size_t length) const 
   const double like = length < counts.size() ? static_cast<double>(counts[length]) : 0;
   const double trust = std::min(siblings / (siblings + kWeight), 0.85);
   return (1 - trust) * too_short * geometric(1) + (siblings > 0 ? trust * like / siblings : 0);
+}
+
+float EditPrior::ShapeBits(const Site& site, std::size_t length, std::size_t negated) const {
+  const auto [place, is_new] = shape_bits_.try_emplace(
+      {site.owner, static_cast<std::uint32_t>(site.kind), static_cast<std::uint32_t>(length),
+       static_cast<std::uint32_t>(negated)});
+  if (!is_new) return place->second;
+  double orders = 1;
+  for (std::size_t k = 2; k <= length; ++k) orders *= static_cast<double>(k);
+  return place->second = static_cast<float>(
+             BitsOf(LengthProbability(site, length) * orders * SignFactor(site, length, negated)));
 }
 
 Disagreements::Position EditPrior::PositionOf(const Edit& edit) const {

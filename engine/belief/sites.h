@@ -1,5 +1,8 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -79,14 +82,18 @@ class EditPrior {
   }
   // The probability that a conjunction here has this many conditions.
   double LengthProbability(const Site& site, std::size_t length) const;
-  // How much likelier than by chance it is that so many of its conditions are negated.
-  double SignFactor(const Site& site, std::size_t length, std::size_t negated) const;
+  // What it adds to the bits of its site and its conditions that there are so many of them, and so
+  // many negated. It can be less than 0, as they could have been drawn in any order.
+  float ShapeBits(const Site& site, std::size_t length, std::size_t negated) const;
   // `body` holds the chosen condition, or for kConjunction all of them.
   Edit EditAt(const Site& site, Conjunction body) const;
   // Edits are made in ascending order of this, which orders the rules that they put in one place.
   Disagreements::Position PositionOf(const Edit& edit) const;
 
  private:
+  // How much likelier than by chance it is that so many of a conjunction's conditions are negated.
+  double SignFactor(const Site& site, std::size_t length, std::size_t negated) const;
+
   const Theory& theory_;
   Expressiveness can_;
   const ConditionPrior& conditions_;
@@ -96,6 +103,7 @@ class EditPrior {
   std::vector<std::vector<ConceptId>> users_;
   std::vector<std::vector<std::size_t>> lengths_;    // By concept: how many rules have each length.
   std::vector<std::vector<std::size_t>> negations_;  // And how many have each number of negations.
+  mutable absl::flat_hash_map<std::array<std::uint32_t, 4>, float> shape_bits_;
 };
 
 }  // namespace emend

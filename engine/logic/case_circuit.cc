@@ -245,8 +245,7 @@ Signal CaseCircuit::Is(const Case& input) {
   return circuit_.And(values);
 }
 
-// The solver decides gates as well as variables, so each gate prefers its value in this case.
-void CaseCircuit::Prefer(Solver& solver, const Case& input) const {
+std::vector<Word> CaseCircuit::Simulate(const Case& input) const {
   std::vector<Word> values(circuit_.size());
   input.ForEach([&](AtomId atom) { values[atoms_[atom].gate()] = kAllOnes; });
   for (const Ladder& ladder : ladders_) {
@@ -260,8 +259,23 @@ void CaseCircuit::Prefer(Solver& solver, const Case& input) const {
     }
   }
   circuit_.Simulate(values);
+  return values;
+}
+
+// The solver decides gates as well as variables, so each gate prefers its value in this case.
+void CaseCircuit::Prefer(Solver& solver, const Case& input) const {
+  const std::vector<Word> values = Simulate(input);
   for (std::uint32_t gate = 1; gate < values.size(); ++gate)
     solver.Prefer({gate, values[gate] == 0});
+}
+
+Case CaseCircuit::WithAtoms(Case input, std::span<const Signal> conditions) const {
+  for (const Signal condition : conditions) {
+    const auto atom = std::ranges::lower_bound(atoms_, condition.gate(), {}, &Signal::gate);
+    if (atom == atoms_.end() || atom->gate() != condition.gate()) continue;
+    input.Set(atom - atoms_.begin(), !condition.negated());
+  }
+  return input;
 }
 
 Case CaseCircuit::Read(const Solver& solver) const {

@@ -41,8 +41,12 @@ class CaseCircuit {
   // Holds in this case alone.
   Signal Is(const Case& input);
 
+  // The value of every gate in a case, for Circuit::Read.
+  std::vector<Word> Simulate(const Case& input) const;
   // Makes the solver look near this case first.
   void Prefer(Solver& solver, const Case& input) const;
+  // The case with those of the conditions made true that are atoms, whatever that does to the rest.
+  Case WithAtoms(Case input, std::span<const Signal> conditions) const;
   // After a solver that required `possible` has found a model.
   Case Read(const Solver& solver) const;
 

@@ -14,7 +14,7 @@ class InputEncoder {
  public:
   InputEncoder(const Vocabulary& vocabulary, InputId input)
       : vocabulary_(vocabulary), input_(input) {
-    const std::vector<AtomId>& atoms = vocabulary.inputs()[input].atoms;
+    const std::span<const AtomId> atoms = vocabulary.inputs()[input].atoms;
     for (const AtomId atom : atoms) constants_.push_back(vocabulary.atom(atom).constant);
     std::sort(constants_.begin(), constants_.end());
     constants_.erase(std::unique(constants_.begin(), constants_.end()), constants_.end());
@@ -30,7 +30,7 @@ class InputEncoder {
       if (value.is_number()) numbers |= Word{1} << lane;
     }
     for (std::size_t slot = 1; slot < below_.size(); ++slot) below_[slot] |= below_[slot - 1];
-    const std::vector<AtomId>& atoms = vocabulary_.inputs()[input_].atoms;
+    const std::span<const AtomId> atoms = vocabulary_.inputs()[input_].atoms;
     for (std::size_t i = 0; i < atoms.size(); ++i) {
       const Word less = below_[slots_[i]];
       const Word at_most = below_[slots_[i] + 1];

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 namespace emend {
 namespace {
@@ -29,10 +30,22 @@ bool Predicate::Holds(const Value& value) const {
   return (order < 0) == (test == Test::kLess || test == Test::kAtMost);
 }
 
+std::size_t Vocabulary::SlotOf(std::string_view name) const {
+  for (std::size_t probe = std::hash<std::string_view>()(name);; ++probe) {
+    const std::size_t slot = probe & (slots_.size() - 1);
+    if (slots_[slot] == 0 || inputs_[slots_[slot] - 1].name == name) return slot;
+  }
+}
+
 Expected<InputId> Vocabulary::AddInput(std::string_view name, InputKind kind) {
-  const auto [place, is_new] = input_ids_.try_emplace(std::string(name), inputs_.size());
-  const InputId id = place->second;
-  if (is_new) {
+  if (inputs_.size() * 2 > slots_.size()) {
+    slots_.assign(slots_.size() * 2, 0);
+    for (InputId id = 0; id < inputs_.size(); ++id) slots_[SlotOf(inputs_[id].name)] = id + 1;
+  }
+  InputId& slot = slots_[SlotOf(name)];
+  const InputId id = slot == 0 ? inputs_.size() : slot - 1;
+  if (slot == 0) {
+    slot = id + 1;
     inputs_.push_back({.name = std::string(name), .kind = kind});
     has_attributes_ |= kind == InputKind::kAttribute;
     has_numbers_ |= kind == InputKind::kNumber;
@@ -87,9 +100,8 @@ Expected<void> Vocabulary::Merge(const Vocabulary& other) {
 }
 
 std::optional<InputId> Vocabulary::FindInput(std::string_view name) const {
-  const auto found = input_ids_.find(std::string(name));
-  if (found == input_ids_.end()) return std::nullopt;
-  return found->second;
+  const InputId slot = slots_[SlotOf(name)];
+  return slot == 0 ? std::nullopt : std::optional(slot - 1);
 }
 
 std::optional<AtomId> Vocabulary::Find(const Predicate& predicate) const {
@@ -133,7 +145,7 @@ std::string Vocabulary::Name(AtomId id) const {
 Record Vocabulary::EmptyRecord() const {
   Record record(inputs_.size());
   for (InputId id = 0; id < inputs_.size(); ++id) {
-    if (inputs_[id].is_flag()) record.Set(id, Value::Of(false));
+    if (inputs_[id].is_flag()) record.SetTruth(id, false);
   }
   return record;
 }

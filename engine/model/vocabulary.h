@@ -1,12 +1,13 @@
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <compare>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "engine/model/error.h"
@@ -34,13 +35,13 @@ struct Input {
   InputKind kind = InputKind::kFlag;
   // An attribute whose values were listed, so that any other is taken for a typing mistake.
   bool declared = false;
-  // Of a number, if it was declared. Without one, proofs cover every number.
-  std::optional<Range> range;
   // Null is an ordinary value of it, as in DMN, so proofs and made-up cases include it.
   bool nullable = false;
   bool whole = false;   // A number without a range that has no fraction.
   bool opaque = false;  // It stands for an expression that emend does not compute.
-  std::vector<AtomId> atoms;
+  // Of a number, if it was declared. Without one, proofs cover every number.
+  std::optional<Range> range;
+  absl::InlinedVector<AtomId, 4> atoms;
 
   bool is_flag() const { return kind == InputKind::kFlag; }
   bool is_attribute() const { return kind == InputKind::kAttribute; }
@@ -108,9 +109,13 @@ class Vocabulary {
   Record Translate(const Vocabulary& other, const Record& record) const;
 
  private:
+  std::size_t SlotOf(std::string_view name) const;
+
   std::vector<Input> inputs_;
   std::vector<Predicate> atoms_;
-  std::unordered_map<std::string, InputId> input_ids_;
+  // Finds inputs by name, without a second copy of the names. Open addressing; a slot holds an id
+  // plus 1, or 0 if it is free.
+  std::vector<InputId> slots_ = std::vector<InputId>(8);
   std::map<Predicate, AtomId> atom_ids_;  // Flags are left out.
   bool has_attributes_ = false;
   bool has_numbers_ = false;

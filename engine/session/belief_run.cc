@@ -154,7 +154,7 @@ const BeliefRun::Assessed* BeliefRun::Assess(Goal goal, const std::optional<Hypo
   const Evidence& evidence = history_.evidence();
   const Key key{history_.evidence_version(), goal, history_.pace().open_questions,
                 known ? DigestOf(theory, *known) : 0};
-  if (assessed_ && assessed_->key == key) return &*assessed_;
+  if (assessed_ && assessed_->key == key) return assessed_.get();
 
   EvidenceSituation situation(history_);
   situation.situation().goal = goal;
@@ -189,7 +189,8 @@ const BeliefRun::Assessed* BeliefRun::Assess(Goal goal, const std::optional<Hypo
       turn.questions.push_back(std::move(*question));
     }
   }
-  return &assessed_.emplace(Assessed{key, std::move(turn), assessment->settled});
+  assessed_ = std::make_unique<Assessed>(Assessed{key, std::move(turn), assessment->settled});
+  return assessed_.get();
 }
 
 bool BeliefRun::IsBlocked(Turn& turn) const {
@@ -295,7 +296,7 @@ bool BeliefRun::Test(Turn& turn, const std::stop_token& stop) {
   turn.progress.questions_left = 0;
   if (wanted == 0) return true;
   if (!tests_ || tests_->digest() != DigestOf(history_.theory(), turn.best)) {
-    tests_.emplace(history_, turn.best);
+    tests_ = std::make_unique<TestRun>(history_, turn.best);
   }
   // At the limit, one more question is planned, which is how the driver sees that some are needed.
   const int limit = history_.settings().max_questions;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <tuple>
@@ -52,8 +53,8 @@ class BeliefRun {
   std::int64_t TestsWanted() const;
 
   const History& history_;
-  std::optional<Assessed> assessed_;
-  std::optional<TestRun> tests_;
+  std::unique_ptr<Assessed> assessed_;
+  std::unique_ptr<TestRun> tests_;
 };
 
 }  // namespace emend

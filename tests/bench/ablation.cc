@@ -44,6 +44,7 @@ const std::map<std::string, Setting> kSettings = {EMEND_SETTING(expected_edits),
                                                   EMEND_SETTING(reach_power),
                                                   EMEND_SETTING(weigh_by_reach),
                                                   EMEND_SETTING(joint_edits),
+EMEND_SETTING(batch_edits),
                                                   EMEND_SETTING(learn_slip_rate)};
 #undef EMEND_SETTING
 

@@ -86,7 +86,8 @@ class RandomEdits {
   std::optional<AtomId> Sibling(Literal literal, Suits suits) {
     if (literal.kind != Literal::Kind::kAtom) return std::nullopt;
     const Vocabulary& vocabulary = theory_.vocabulary();
-    std::vector<AtomId> atoms = vocabulary.InputOf(literal.id).atoms;
+    const auto& own = vocabulary.InputOf(literal.id).atoms;
+    std::vector<AtomId> atoms(own.begin(), own.end());
     std::erase_if(atoms, [&](AtomId atom) {
       return atom == literal.id || !suits(vocabulary.atom(literal.id), vocabulary.atom(atom));
     });
