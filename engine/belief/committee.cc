@@ -15,9 +15,8 @@ Member MemberOf(const EditedTheory& base, const Moves& moves, const Move& move, 
 
 // Adds the candidate and its moves with this probability in all. Moves that are less likely than
 // one part in `count` are sampled.
-void AddFactor(ExplanationSearch& search, Candidate& base, std::uint32_t factor, double probability,
+void AddFactor(const Candidate& base, const Moves& moves, std::uint32_t factor, double probability,
                std::size_t count, Random& random, std::vector<Member>& members) {
-  const Moves& moves = search.MovesOf(base);
   const double log_total = LogSum(0, moves.log_odds);
   members.push_back({&base.edited, nullptr, {}, probability * std::exp2(-log_total), factor});
   const double least =
@@ -53,7 +52,7 @@ Committee::Committee(Search& search, const Options& options, Random& random)
                                      explanation.probability *
                                      static_cast<double>(options.committee_size) / (edits + 1));
     if (is_best || edits == 0) {
-      AddFactor(search.search, *explanation.repair, is_best ? kSlips : kRivals,
+      AddFactor(*explanation.repair, search.search.MovesOf(*explanation.repair), is_best ? kSlips : kRivals,
                 explanation.probability, count, random, members);
     }
     for (std::uint32_t edit = 0; edit < explanation.without.size(); ++edit) {
@@ -61,7 +60,7 @@ Committee::Committee(Search& search, const Options& options, Random& random)
       const std::size_t first = members.size();
       const double probability =
           is_best ? explanation.probability : explanation.probability / edits;
-      AddFactor(search.search, without, is_best ? kFirstEdit + edit : kRivals, probability, count,
+      AddFactor(without, search.search.MovesOf(without, explanation.repair), is_best ? kFirstEdit + edit : kRivals, probability, count,
                 random, members);
       // An edit that only helps together with others is no move, yet it is what the cases call for.
       const double log_total = LogSum(0, without.moves->log_odds);

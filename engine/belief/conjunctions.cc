@@ -18,8 +18,10 @@
 namespace emend {
 namespace {
 
-// Wrong cases from which a conjunction is grown.
+// Wrong cases from which a conjunction is grown. New rules get more seeds for as long as each
+// explains several cases, since many rules may be missing.
 constexpr std::size_t kSeeds = 3;
+constexpr std::size_t kMostSeeds = 12;
 
 using Part = PricedCondition;
 using Body = std::vector<Part>;
@@ -95,6 +97,12 @@ class Pricer {
     }
     move.log_odds = move.saving();
     return move;
+  }
+
+  bool BreaksCertainCase(const Body& body) const {
+    return std::ranges::any_of(std::span(exposures_).subspan(gain_count_), [&](const Exposure& loss) {
+      return loss.bits >= prior_.options().certain_bits / 2 && CoverIn(loss, body) != 0;
+    });
   }
 
   // The bits for one more value in a list, or nothing if the condition cannot be one.
@@ -205,7 +213,7 @@ class Grower {
       const std::optional<Part> next = Best(body, true);
       if (!next) break;
       body.push_back(*next);
-      if (Saving(body) > Saving(best) || best.empty()) best = body;
+      if (Merit(body) > Merit(best) || best.empty()) best = body;
     }
     // An exception needs two conditions, even if one would do.
     if (pricer_.prior().LengthProbability(pricer_.site(), best.size()) == 0) return {};
@@ -222,7 +230,11 @@ class Grower {
     int losses = 0;
   };
 
-  float Saving(const Body& body) const { return pricer_.Price(body).saving(); }
+  // No later edit can narrow a conjunction, so one that breaks a certain case is the last choice,
+  // however many others it puts right.
+  std::pair<bool, float> Merit(const Body& body) const {
+    return {!pricer_.BreaksCertainCase(body), pricer_.Price(body).saving()};
+  }
 
   // `live` are the exposures in which the cover has lanes.
   Totals TotalsOf(const Cover& cover, std::span<const std::size_t> live, const Word* words) const {
@@ -280,7 +292,8 @@ class Grower {
   bool Improve(Body& body) const {
     bool improved = false;
     const auto consider = [&](const Body& other) {
-      if (Saving(other) <= Saving(body) + 1e-3F) return false;
+      const auto [is_safe, saving] = Merit(body);
+      if (Merit(other) <= std::pair(is_safe, saving + 1e-3F)) return false;
       body = other;
       return improved = true;
     };
@@ -422,14 +435,15 @@ void AddHelpfulConjunctions(const EditedTheory& edited, std::uint32_t site,
   const Pricer pricer(edited, site, exposures);
   Cover open = pricer.CoverOf({});
   std::set<std::uint64_t> sampled;
-  for (std::size_t seeds = 0; seeds < kSeeds; ++seeds) {
+  bool wants_more = false;
+  for (std::size_t seeds = 0; seeds < (wants_more ? kMostSeeds : kSeeds); ++seeds) {
     // Seeds are taken from both ends, since the oldest or the newest wrong case may be noise.
     std::vector<std::pair<std::size_t, Word>> lanes;
     for (std::size_t t = 0; t < pricer.gain_count(); ++t) {
       ForEachLane(0, open[t], [&](std::size_t lane) { lanes.emplace_back(t, LaneBit(lane)); });
     }
     if (lanes.empty()) return;
-    const auto [exposure, lane] = lanes[seeds * (lanes.size() - 1) / (kSeeds - 1)];
+    const auto [exposure, lane] = lanes[seeds % kSeeds * (lanes.size() - 1) / (kSeeds - 1)];
     Cover seed(open.size());
     seed[exposure] = lane;
     open[exposure] &= ~lane;
@@ -446,6 +460,8 @@ void AddHelpfulConjunctions(const EditedTheory& edited, std::uint32_t site,
     }
     const Move move = pricer.Price(found);
     const bool usable = std::isfinite(move.bits) && move.gain > move.loss;
+    wants_more = pricer.site().kind == EditKind::kAddRule && !edited.prior().can().rows &&
+                 move.saving() > 0 && move.fixed_count > 1;
     const Cover cover = usable ? pricer.CoverOf(found) : seed;
     if (usable && !sampled.insert(move.fixed_key).second) continue;
     if (usable) Emit(move, ConditionsOf(found), moves);

@@ -65,25 +65,28 @@ Candidate* ExplanationSearch::Without(const Candidate& repair, std::size_t edit)
   return Visit(std::move(edits));
 }
 
-const Moves& ExplanationSearch::MovesOf(Candidate& candidate) {
-  if (!candidate.moves) {
-    candidate.moves = candidate.misfit_bits > 0
-                          ? Pricing(candidate.edited, labelled_, options_, effort_).Helpful()
-                          : Moves();
-  }
-  return *candidate.moves;
+const Moves& ExplanationSearch::MovesOf(Candidate& candidate, const Candidate* rival) {
+  if (candidate.moves && (rival != nullptr || !candidate.has_only_rivals)) return *candidate.moves;
+  candidate.has_only_rivals = rival != nullptr;
+  candidate.groups.reset();
+  if (candidate.misfit_bits == 0) return candidate.moves.emplace();
+  std::optional<float> saving;
+  if (rival != nullptr) saving = static_cast<float>(candidate.cost - rival->cost);
+  return candidate.moves.emplace(
+      Pricing(candidate.edited, labelled_, options_, effort_).Helpful(saving));
 }
 
 // Only those that are worth adding, the likeliest first.
-const std::vector<Group>& ExplanationSearch::GroupsOf(Candidate& candidate) {
+const std::vector<Group>& ExplanationSearch::GroupsOf(Candidate& candidate, const Candidate* rival) {
+  const Moves& moves = MovesOf(candidate, rival);
   if (candidate.groups) return *candidate.groups;
   std::map<std::uint64_t, Group> by_cases;
-  for (const Move& move : MovesOf(candidate).all) {
+  for (const Move& move : moves.all) {
     Group& group = by_cases[move.fixed_key];
     if (group.best == nullptr || move.saving() > group.best->saving()) group.best = &move;
     group.log_odds = LogSum(group.log_odds, move.log_odds);
   }
-  effort_.Spend(80 * candidate.moves->all.size());
+  effort_.Spend(80 * moves.all.size());
   std::vector<Group>& groups = candidate.groups.emplace();
   for (auto [key, group] : by_cases) {
     if (each_edit_must_pay_) group.log_odds = group.best->saving();
@@ -245,7 +248,7 @@ Candidate* ExplanationSearch::Exchange(Candidate* candidate) {
     const auto place = std::ranges::find(candidate->edits, each.edit, &PricedEdit::edit);
     if (place == candidate->edits.end()) continue;
     Candidate* without = Without(*candidate, place - candidate->edits.begin());
-    const std::vector<Group>& groups = GroupsOf(*without);
+    const std::vector<Group>& groups = GroupsOf(*without, candidate);
     Candidate* best = without;
     if (!groups.empty()) {
       best = With(*without, *groups.front().best, *without->moves);
@@ -285,7 +288,7 @@ Explanation ExplanationSearch::Explain(Candidate* repair) {
     explanation.without.push_back(without);
     if (each_edit_must_pay_) continue;
     const double own = without->cost - repair->cost;
-    const double all = MovesOf(*without).log_odds - bits_per_edit_;
+    const double all = MovesOf(*without, repair).log_odds - bits_per_edit_;
     explanation.log_mass += std::max(0.0, all - own);
   }
   return explanation;
@@ -314,7 +317,7 @@ std::vector<Explanation> ExplanationSearch::Run(const std::vector<std::vector<Pr
   search_from(Visit({}), kFirstBitsPerCase);
 
   const std::uint64_t limit =
-      std::max(effort_.spent() + options_.restart_work, 2 * effort_.spent());
+      effort_.spent() + std::max(options_.restart_work, effort_.spent() / 2);
   for (int restart = 0;
        restart < options_.restarts && effort_.spent() < limit && !best->edits.empty(); ++restart) {
     std::vector<PricedEdit> edits = best->edits;

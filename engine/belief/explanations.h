@@ -35,6 +35,7 @@ struct Candidate {
   double misfit_bits = 0;
   double cost = 0;             // Of the edits and the misfits.
   std::optional<Moves> moves;  // The helpful ones, once they were needed.
+  bool has_only_rivals = false;  // `moves` has only those that can compete with a known one.
   std::optional<std::vector<Group>> groups;
 };
 
@@ -68,11 +69,12 @@ class ExplanationSearch {
   Candidate* Visit(std::vector<PricedEdit> edits);
   Candidate* With(Candidate& base, const Move& move, const Moves& moves);
   Candidate* Without(const Candidate& repair, std::size_t edit);
-  const Moves& MovesOf(Candidate& candidate);
+  // Only those that compete with the edit that makes it `rival`, if that is given.
+  const Moves& MovesOf(Candidate& candidate, const Candidate* rival = nullptr);
   Explanation Explain(Candidate* repair);
 
  private:
-  const std::vector<Group>& GroupsOf(Candidate& candidate);
+  const std::vector<Group>& GroupsOf(Candidate& candidate, const Candidate* rival = nullptr);
   static std::vector<const Move*> InOrder(std::span<const Group> groups,
                                           std::optional<double> bits_per_case, Random& random);
   Candidate* AddSeparate(Candidate& base, std::span<const Move* const> order);

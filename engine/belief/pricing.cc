@@ -17,6 +17,7 @@ namespace {
 
 // An edit whose odds are this many bits against it is left out, though there may be thousands.
 constexpr float kNegligible = 22;
+constexpr float kNegligibleBesideRival = 30;
 
 Word BlamedLanes(const EditedTheory& edited, const Site& site, const Values& blame) {
   if (blame.concepts.empty()) return 0;
@@ -145,15 +146,13 @@ void Pricing::KeepOrSample(Move move, Moves& moves) {
   moves.all.push_back(move);
 }
 
-// `best` is the greatest saving so far. Edits that save far less are of no use even as
-// alternatives.
-void Pricing::AddHelpful(std::uint32_t index, const Exposures& exposures, int fewest, float& best,
-                         Moves& moves) {
+// It raises `best` to the greatest saving that it finds.
+void Pricing::AddHelpful(std::uint32_t index, const Exposures& exposures, int fewest, float least,
+                         float& best, Moves& moves) {
   const Site& site = prior_.sites()[index];
   float most = -site.bits;
   for (const Exposure& exposure : exposures.gains)
     most += exposure.BitsOf(exposure.if_true | exposure.if_false);
-  const float least = std::min(best / 8, 100.0F) - kNegligible;
   if (site.choices != Site::Choices::kConjunction) {
     if (most < least) return;
     ForEachChoice(index, exposures, {fewest, fewest > 1 ? fewest : ChoiceSieve::kNoNet, least}, [&](const Move& move) {
@@ -185,7 +184,7 @@ int Pricing::FewestToFix(const Site& site, const Exposures& exposures, WrongCoun
   return constant_will_do ? std::numeric_limits<int>::max() : std::clamp(wrong.all / 2, 2, 4);
 }
 
-Moves Pricing::Helpful() {
+Moves Pricing::Helpful(std::optional<float> rival) {
   const std::vector<Word> misfits = labelled_.Misfits(evaluation_);
   Moves moves;
   if (std::ranges::count(misfits, 0) == std::ssize(misfits)) return moves;
@@ -212,7 +211,11 @@ Moves Pricing::Helpful() {
     const Exposures exposures = ExposuresAt(site);
     const int fewest = FewestToFix(site, exposures, wrong);
     const LaneCounts gains = CountLanes(exposures.gains);
-    if (gains.if_true + gains.if_false >= fewest) AddHelpful(index, exposures, fewest, best, moves);
+    if (gains.if_true + gains.if_false < fewest) continue;
+    // An edit that saves far less than the best is of no use, even as one of several in its place.
+    float least = std::min(best / 8, 100.0F) - kNegligible;
+    if (rival) least = std::max(least, *rival - kNegligibleBesideRival);
+    AddHelpful(index, exposures, fewest, least, best, moves);
   }
   for (const Move& move : moves.all) moves.log_odds = LogSum(moves.log_odds, move.log_odds);
   return moves;
@@ -242,8 +245,8 @@ Moves Pricing::Hopeful(std::size_t lane, std::size_t may_break) {
     exposures.gains = {
         ExposureIn(block, {flips.if_true & blamed, flips.if_false & blamed},
                    static_cast<float>(may_break + 1) * labelled_.lanes()[lane].bits_if_false)};
-    if ((blamed & (flips.if_true | flips.if_false)) != 0)
-      AddHelpful(index, exposures, 1, best, moves);
+    if ((blamed & (flips.if_true | flips.if_false)) == 0) continue;
+    AddHelpful(index, exposures, 1, best > 0 ? best : -kNegligible, best, moves);
   }
   return moves;
 }

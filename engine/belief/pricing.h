@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "engine/belief/choice_sieve.h"
@@ -22,9 +23,10 @@ class Pricing {
   Pricing(const EditedTheory& edited, const LabelledCases& labelled, const Options& options,
           Effort& effort);
 
-  // The edits that put some case right, but for those whose odds are negligible.
-  Moves Helpful();
-  // The edits that remove one cause of a wrong result in this lane. They are priced as if that
+  // The edits that put some case right, but for those whose odds are negligible. If one is known to
+  // save `rival` bits, it is only those that can compete with it, which are far fewer.
+  Moves Helpful(std::optional<float> rival = std::nullopt);
+  // The best edits that remove one cause of a wrong result in this lane. They are priced as if that
   // were enough to put it right, so that edits can be found that help only together.
   // On the way they may break so many cases like it, which further edits have to put right again.
   Moves Hopeful(std::size_t lane, std::size_t may_break);
@@ -49,8 +51,8 @@ class Pricing {
   Exposure ExposureIn(std::uint32_t block, Evaluation::Flips flips, float bits) const;
   int FewestToFix(const Site& site, const Exposures& exposures, WrongCounts wrong) const;
   void KeepOrSample(Move move, Moves& moves);
-  void AddHelpful(std::uint32_t site, const Exposures& exposures, int fewest, float& best,
-                  Moves& moves);
+  void AddHelpful(std::uint32_t site, const Exposures& exposures, int fewest, float least,
+                  float& best, Moves& moves);
   template <typename Visit>
   void ForEachChoice(std::uint32_t site, const Exposures& exposures, Demands demands, Visit visit);
 
