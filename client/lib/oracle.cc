@@ -22,7 +22,8 @@ v1::Session WithoutQuestions(const v1::Session& session) {
   using google::protobuf::util::FieldMaskUtil;
   google::protobuf::FieldMask mask = FieldMaskUtil::GetFieldMaskForAllFields<v1::Session>();
   auto& paths = *mask.mutable_paths();
-  for (const char* name : {"question", "other_questions"}) paths.erase(std::ranges::find(paths, name));
+  for (const char* name : {"question", "other_questions"})
+    paths.erase(std::ranges::find(paths, name));
   v1::Session rest;
   FieldMaskUtil::MergeMessageTo(session, mask, {}, &rest);
   return rest;

@@ -34,6 +34,7 @@ class Assessor {
         history_(situation) {}
 
   Assessment Assess() && {
+    if (is_stopped()) return {};
     assessment_.repair = posterior_.fitted.repair;
     assessment_.open_ranges = posterior_.fitted.open_ranges;
     assessment_.doubted =
@@ -50,6 +51,8 @@ class Assessor {
   }
 
  private:
+  bool is_stopped() const { return effort_.stop().stop_requested(); }
+
   Pricing PricingOfBest() { return {search_.best().edited, search_.labelled, options_, effort_}; }
 
   Committee FormCommittee() {
@@ -90,6 +93,7 @@ class Assessor {
   void AssessOnRealCases() {
     Committee committee = FormCommittee();
     committee.AddUnseen(PricingOfBest().Unseen(options_.unseen_edits, random_));
+    if (is_stopped()) return;
     const std::vector<const Record*> cases = TypicalCases(options_.max_records);
     const Vote vote(committee, cases);
     assessment_.estimate = BeyondSample(EstimateOf(vote, random_), cases.size());
@@ -98,8 +102,8 @@ class Assessor {
     if (situation_.goal == Goal::kNoQuestions) return;
 
     const double excess =
-        assessment_.estimate.expected / std::max(situation_.tolerance, kLeastTolerance);
-    if (assessment_.estimate.expected > situation_.tolerance) {
+        assessment_.estimate->expected / std::max(situation_.tolerance, kLeastTolerance);
+    if (assessment_.estimate->expected > situation_.tolerance) {
       const ChosenCases chosen =
           ChooseCases(situation_, vote, cases, history_, posterior_.likelihood.next_slip_rate());
       for (const std::size_t lane : chosen.lanes) Ask(vote, lane, *cases[lane]);
@@ -157,14 +161,6 @@ class Assessor {
   void AssessOnMadeUpCases() {
     Committee committee = FormCommittee();
     const bool probes = situation_.goal == Goal::kProbe;
-    if (probes) {
-      Committee with_unseen = committee;
-      constexpr std::size_t kRoughly = 4;
-      with_unseen.AddUnseen(PricingOfBest().Unseen(options_.unseen_edits / kRoughly, random_));
-      const std::vector<const Record*> typical = TypicalCases(options_.max_records / kRoughly);
-      assessment_.estimate = EstimateOf(Vote(with_unseen, typical), random_);
-      assessment_.estimate.at_most = BeyondSample(assessment_.estimate, typical.size()).at_most;
-    }
     double untested = 0;
     if (probes && !TestsSuffice()) {
       const Moves moves = PricingOfBest().Untested(options_.unseen_edits, random_);
@@ -178,6 +174,7 @@ class Assessor {
     const Worth worth = [&](const Record& record) { return history_.Worth(record); };
     const std::vector<Record> made_up =
         MakeUpCases(situation_, committee, slip_rate, worth, effort_, random_);
+    if (is_stopped()) return;
     const std::vector<const Record*> cases = PointersTo(made_up);
     const Vote vote(committee, cases);
     Summarise(vote);
@@ -186,10 +183,23 @@ class Assessor {
                                    : ChooseCases(situation_, vote, cases, history_, slip_rate);
     assessment_.settled = chosen.settled;
     for (const std::size_t lane : chosen.lanes) Ask(vote, lane, *cases[lane]);
-    if (!probes) AskAboutReportedSlips();
-    if (!probes) assessment_.estimate = EstimateOf(vote, random_);
+    if (!probes) {
+      AskAboutReportedSlips();
+      assessment_.estimate = EstimateOf(vote, random_);
+    } else if (chosen.lanes.empty() || situation_.questions_wanted <= kMostDetailedQuestions) {
+      assessment_.estimate = EstimateOnTypicalCases();
+    }
     assessment_.questions_left =
         Forecast(OpenBits(vote) + (probes ? ProbesLeft(vote, chosen, untested) : 2));
+  }
+
+  Estimate EstimateOnTypicalCases() {
+    constexpr std::size_t kRoughly = 4;
+    Committee committee = FormCommittee();
+    committee.AddUnseen(PricingOfBest().Unseen(options_.unseen_edits / kRoughly, random_));
+    const std::vector<const Record*> typical = TypicalCases(options_.max_records / kRoughly);
+    const Estimate estimate = EstimateOf(Vote(committee, typical), random_);
+    return {estimate.expected, BeyondSample(estimate, typical.size()).at_most};
   }
 
   bool TestsSuffice() const {
@@ -260,7 +270,7 @@ class Assessor {
 
 std::optional<Assessment> Assess(const Situation& situation, const std::stop_token& stop) {
   Assessment assessment = Assessor(situation, stop).Assess();
-  TidyRows(situation, assessment, stop);
+  if (!stop.stop_requested()) TidyRows(situation, assessment, stop);
   if (stop.stop_requested()) return std::nullopt;
   return assessment;
 }

@@ -116,8 +116,9 @@ struct Assessment {
   // The observations that the repair gets wrong, and so takes for slips. If one of them is certain,
   // no repair was found that fits.
   std::vector<std::uint32_t> doubted;
-  // Over the records, or without any over a table's rows or over generated cases.
-  Estimate estimate;
+  // Over the records, or without any over a table's rows or over generated cases. While a program
+  // is probed with many questions at a time there is none, as it would take longer than they do.
+  std::optional<Estimate> estimate;
   int questions_left = 0;  // A forecast.
   // Empty once the goal is reached, or if nothing more can be asked.
   std::vector<CaseQuestion> questions;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <utility>
 
 #include "engine/belief/bits.h"
@@ -74,6 +75,35 @@ Record CaseMaker::Complete(Record record, Random& random) const {
     if (record[id].is_missing()) record.Set(id, AnyValue(id, random));
   }
   return record;
+}
+
+Record CaseMaker::Meeting(std::span<const Literal> literals, Record near, Random& random) const {
+  for (const Literal literal : literals) {
+    const InputId id = vocabulary_.atom(literal.id).input;
+    if (vocabulary_.inputs()[id].is_flag()) {
+      near.SetTruth(id, !literal.negated);
+      continue;
+    }
+    const auto fits = [&](const Value& value) {
+      return std::ranges::all_of(literals, [&](Literal each) {
+        const Predicate& atom = vocabulary_.atom(each.id);
+        return atom.input != id || atom.Holds(value) != each.negated;
+      });
+    };
+    if (fits(near[id])) continue;
+    const std::vector<Partition::Region>& regions = partitions_[id].regions;
+    std::vector<std::size_t> fitting;
+    std::ranges::copy_if(usual_[id], std::back_inserter(fitting),
+                         [&](std::size_t region) { return fits(regions[region].value); });
+    if (fitting.empty()) continue;
+    const auto above = std::ranges::find_if(
+        fitting, [&](std::size_t region) { return regions[region].value > near[id]; });
+    const std::size_t region = !partitions_[id].ordered ? fitting[random.Below(fitting.size())]
+                               : above == fitting.end() ? fitting.back()
+                                                        : *above;
+    near.Set(id, ValueIn(id, regions[region], random));
+  }
+  return near;
 }
 
 Record CaseMaker::Decode(const Case& atoms, Record near, Random& random) const {

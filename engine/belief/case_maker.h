@@ -34,6 +34,10 @@ class CaseMaker {
   // A record in which just these atoms hold, with the values of `near` wherever they do.
   Record Decode(const Case& atoms, Record near, Random& random) const;
 
+  // The nearest case in which these literals, which are atoms, hold. An input of which they ask too
+  // much stays as it is.
+  Record Meeting(std::span<const Literal> literals, Record near, Random& random) const;
+
  private:
   Value AnyValue(InputId input, Random& random) const;
   Value ValueIn(InputId input, const Partition::Region& region, Random& random) const;

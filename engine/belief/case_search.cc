@@ -161,7 +161,7 @@ class CaseSearch {
 
   // Keeps the best of these cases, and of the earlier ones.
   void Try(std::vector<Record> cases) {
-    if (cases.empty()) return;
+    if (cases.empty() || effort_.stop().stop_requested()) return;
     const std::vector<const Record*> pointers = PointersTo(cases);
     const Vote vote(committee_, pointers);
     const Tally tally(vote);

@@ -15,7 +15,6 @@ CaseSolver::CaseSolver(const Theory& unedited, const Theory& theory, const CaseM
       solver_(circuit_.circuit(), stop),
       required_{circuit_.possible()},
       uses_(theory.concepts().size()) {
-  solver_.Require(circuit_.possible());
   for (NodeId id = 0; id < theory.nodes().size(); ++id) {
     const Node& node = theory.node(id);
     const Role role = theory.concepts()[theory.rules()[node.rule].head].role;
@@ -75,20 +74,27 @@ std::vector<Signal> CaseSolver::PathFrom(NodeId node, Random& random) const {
 }
 
 void CaseSolver::Exclude(const Record& record) {
-  solver_.Require(required_.emplace_back(!circuit_.Is(Encode(theory_.vocabulary(), record))));
+  required_.push_back(!circuit_.Is(Encode(theory_.vocabulary(), record)));
 }
 
 std::optional<Record> CaseSolver::Find(std::vector<Signal> conditions, const Record& near,
                                        Random& random) {
   conditions.push_back(circuit_.usual());
-  // Setting the atoms that the conditions name is often enough, and far quicker than solving.
-  const Case start = circuit_.WithAtoms(Encode(theory_.vocabulary(), near), conditions);
-  const std::vector<Word> values = circuit_.Simulate(start);
-  const auto holds = [&](Signal signal) { return Circuit::Read(values, signal) != 0; };
-  if (std::ranges::all_of(conditions, holds) && std::ranges::all_of(required_, holds)) {
-    return maker_.Decode(start, near, random);
+  // A few guesses are often enough, and far quicker than solving.
+  constexpr int kGuesses = 3;
+  Record guess = near;
+  for (int guesses = 0;; ++guesses) {
+    const std::vector<Word> values = circuit_.Simulate(Encode(theory_.vocabulary(), guess));
+    const auto holds = [&](Signal signal) { return Circuit::Read(values, signal) != 0; };
+    if (std::ranges::all_of(conditions, holds) && std::ranges::all_of(required_, holds))
+      return guess;
+    if (guesses == kGuesses) break;
+    const std::vector<Literal> atoms = circuit_.AtomsFor(conditions, values, random);
+    if (atoms.empty()) break;
+    guess = maker_.Meeting(atoms, std::move(guess), random);
   }
-  circuit_.Prefer(solver_, start);
+  for (; loaded_ < required_.size(); ++loaded_) solver_.Require(required_[loaded_]);
+  circuit_.Prefer(solver_, Encode(theory_.vocabulary(), near));
   if (solver_.Solve(conditions, max_conflicts_) != Satisfiable::kYes) return std::nullopt;
   return maker_.Decode(circuit_.Read(solver_), near, random);
 }

@@ -41,6 +41,7 @@ class CaseSolver {
   CaseCircuit::Signals signals_;
   Solver solver_;
   std::vector<Signal> required_;  // Of every case that is found.
+  std::size_t loaded_ = 0;        // The solver has so many of those.
   std::vector<std::vector<NodeId>>
       uses_;  // By concept: the leaves that use it. None for an output.
 };

@@ -18,7 +18,8 @@ const std::vector<ChoiceSieve::Sifted>& ChoiceSieve::Fixing(const EditPrior& pri
       digest.Add(each.block).Add(each.if_true).Add(each.if_false);
       digest.Add(std::bit_cast<std::uint32_t>(each.bits));
     }
-    if (const auto known = shared_.find(digest.value()); known != shared_.end()) return known->second;
+    if (const auto known = shared_.find(digest.value()); known != shared_.end())
+      return known->second;
     if (shared_.size() < kMostShared) fixing = &shared_[digest.value()];
   }
 

@@ -26,7 +26,7 @@ class ChoiceSieve {
   // As much of a Move as it takes to rule it out.
   struct Sifted {
     Literal literal;  // As it acts.
-    float bits = 0;  // Without the site's.
+    float bits = 0;   // Without the site's.
     float gain = 0;
     float loss = 0;
     int fixed_count = 0;
@@ -47,7 +47,8 @@ class ChoiceSieve {
                                     std::span<const Exposure> gains, int fewest);
 
   Effort& effort_;
-  // Many sites have the same choices and bear on the same wrong cases. The key is a digest of those.
+  // Many sites have the same choices and bear on the same wrong cases. The key is a digest of
+  // those.
   absl::flat_hash_map<std::uint64_t, std::vector<Sifted>> shared_;
   std::vector<Sifted> unshared_;
   std::vector<Sifted> left_;

@@ -52,16 +52,16 @@ Committee::Committee(Search& search, const Options& options, Random& random)
                                      explanation.probability *
                                      static_cast<double>(options.committee_size) / (edits + 1));
     if (is_best || edits == 0) {
-      AddFactor(*explanation.repair, search.search.MovesOf(*explanation.repair), is_best ? kSlips : kRivals,
-                explanation.probability, count, random, members);
+      AddFactor(*explanation.repair, search.search.MovesOf(*explanation.repair),
+                is_best ? kSlips : kRivals, explanation.probability, count, random, members);
     }
     for (std::uint32_t edit = 0; edit < explanation.without.size(); ++edit) {
       Candidate& without = *explanation.without[edit];
       const std::size_t first = members.size();
       const double probability =
           is_best ? explanation.probability : explanation.probability / edits;
-      AddFactor(without, search.search.MovesOf(without, explanation.repair), is_best ? kFirstEdit + edit : kRivals, probability, count,
-                random, members);
+      AddFactor(without, search.search.MovesOf(without, explanation.repair),
+                is_best ? kFirstEdit + edit : kRivals, probability, count, random, members);
       // An edit that only helps together with others is no move, yet it is what the cases call for.
       const double log_total = LogSum(0, without.moves->log_odds);
       const double found =

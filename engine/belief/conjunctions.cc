@@ -22,6 +22,7 @@ namespace {
 // explains several cases, since many rules may be missing.
 constexpr std::size_t kSeeds = 3;
 constexpr std::size_t kMostSeeds = 12;
+constexpr std::size_t kSeveral = 5;
 
 using Part = PricedCondition;
 using Body = std::vector<Part>;
@@ -100,9 +101,10 @@ class Pricer {
   }
 
   bool BreaksCertainCase(const Body& body) const {
-    return std::ranges::any_of(std::span(exposures_).subspan(gain_count_), [&](const Exposure& loss) {
-      return loss.bits >= prior_.options().certain_bits / 2 && CoverIn(loss, body) != 0;
-    });
+    return std::ranges::any_of(
+        std::span(exposures_).subspan(gain_count_), [&](const Exposure& loss) {
+          return loss.bits >= prior_.options().certain_bits / 2 && CoverIn(loss, body) != 0;
+        });
   }
 
   // The bits for one more value in a list, or nothing if the condition cannot be one.
@@ -272,7 +274,8 @@ class Grower {
       constexpr double kPriorWeight = 0.1;
       // Most are no better than the best in any respect, which saves working out their scores.
       if (best != nullptr && after.gains <= best_totals.gains && after.gain <= best_totals.gain &&
-          after.losses >= best_totals.losses && after.loss >= best_totals.loss && choice.bits >= best->bits) {
+          after.losses >= best_totals.losses && after.loss >= best_totals.loss &&
+          choice.bits >= best->bits) {
         continue;
       }
       const double score =
@@ -366,8 +369,7 @@ class Walker {
       body.push_back({choice->literal, choice->bits});
       // The same conditions could have been drawn in another order.
       const auto drawn_count = static_cast<double>(body.size() - lists_.size());
-      log_count +=
-          BitsOf(share * choice->probability / drawn.probability * drawn_count);
+      log_count += BitsOf(share * choice->probability / drawn.probability * drawn_count);
       if (!visit(body, log_count)) return;
     }
   }
@@ -461,7 +463,7 @@ void AddHelpfulConjunctions(const EditedTheory& edited, std::uint32_t site,
     const Move move = pricer.Price(found);
     const bool usable = std::isfinite(move.bits) && move.gain > move.loss;
     wants_more = pricer.site().kind == EditKind::kAddRule && !edited.prior().can().rows &&
-                 move.saving() > 0 && move.fixed_count > 1;
+                 move.saving() > 0 && move.fixed_count >= kSeveral;
     const Cover cover = usable ? pricer.CoverOf(found) : seed;
     if (usable && !sampled.insert(move.fixed_key).second) continue;
     if (usable) Emit(move, ConditionsOf(found), moves);

@@ -104,7 +104,8 @@ bool EditedTheory::Admits(const Site& site, const Conjunction& body) const {
   if (!IsOpen(site)) return false;
   if (site.choices == Site::Choices::kFixed) return true;
   const Filter filter(*this, site);
-  return std::ranges::all_of(body, [&](const Condition& each) { return filter.Admits(each.literal); });
+  return std::ranges::all_of(body,
+                             [&](const Condition& each) { return filter.Admits(each.literal); });
 }
 
 const std::vector<ConceptId>& EditedTheory::Dependents(ConceptId id) const {

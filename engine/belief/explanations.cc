@@ -77,7 +77,8 @@ const Moves& ExplanationSearch::MovesOf(Candidate& candidate, const Candidate* r
 }
 
 // Only those that are worth adding, the likeliest first.
-const std::vector<Group>& ExplanationSearch::GroupsOf(Candidate& candidate, const Candidate* rival) {
+const std::vector<Group>& ExplanationSearch::GroupsOf(Candidate& candidate,
+                                                      const Candidate* rival) {
   const Moves& moves = MovesOf(candidate, rival);
   if (candidate.groups) return *candidate.groups;
   std::map<std::uint64_t, Group> by_cases;

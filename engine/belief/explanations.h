@@ -33,8 +33,8 @@ struct Candidate {
   EditedTheory edited;
   std::vector<Word> misfits;
   double misfit_bits = 0;
-  double cost = 0;             // Of the edits and the misfits.
-  std::optional<Moves> moves;  // The helpful ones, once they were needed.
+  double cost = 0;               // Of the edits and the misfits.
+  std::optional<Moves> moves;    // The helpful ones, once they were needed.
   bool has_only_rivals = false;  // `moves` has only those that can compete with a known one.
   std::optional<std::vector<Group>> groups;
 };

@@ -26,7 +26,7 @@ struct Move {
   std::uint32_t broken_count = 0;
   std::uint64_t fixed_key = 0;  // Tells which lanes it puts right.
 
-  Word fixed_lanes = 0;         // Those of all blocks, laid over each other.
+  Word fixed_lanes = 0;  // Those of all blocks, laid over each other.
 
   float saving() const { return gain - loss - bits; }
   void NoteFixed(std::uint32_t block, Word lanes) {

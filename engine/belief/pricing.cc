@@ -155,10 +155,11 @@ void Pricing::AddHelpful(std::uint32_t index, const Exposures& exposures, int fe
     most += exposure.BitsOf(exposure.if_true | exposure.if_false);
   if (site.choices != Site::Choices::kConjunction) {
     if (most < least) return;
-    ForEachChoice(index, exposures, {fewest, fewest > 1 ? fewest : ChoiceSieve::kNoNet, least}, [&](const Move& move) {
-      if (move.gain > move.loss) KeepOrSample(move, moves);
-      best = std::max(best, move.saving());
-    });
+    ForEachChoice(index, exposures, {fewest, fewest > 1 ? fewest : ChoiceSieve::kNoNet, least},
+                  [&](const Move& move) {
+                    if (move.gain > move.loss) KeepOrSample(move, moves);
+                    best = std::max(best, move.saving());
+                  });
   } else if (most > least + kNegligible / 2) {
     AddHelpfulConjunctions(edited_, index, exposures, options_, effort_, moves);
   }
@@ -270,16 +271,23 @@ Moves Pricing::Unseen(std::size_t count, Random& random) {
       AddRandomConjunctions(edited_, index, exposures, static_cast<std::size_t>(std::ceil(draws)),
                             random, moves);
     } else {
-      ForEachChoice(index, ExposuresAt(site), {.fewest_fixed = 0, .least_saving = -site.bits - kNegligible}, [&](Move move) {
-        const double share = std::exp2(move.log_odds) / least_odds;
-        if (share < 1) {
-          owed += share;
-          if (owed < 1) return;
-          owed -= 1;
-          move.log_odds = static_cast<float>(std::log2(least_odds));
-        }
-        moves.all.push_back(move);
-      });
+      // So are sites whose edits all together would seldom make it into the sample.
+      constexpr double kSitesPerEdit = 4;
+      const double chance = std::min(1.0, kSitesPerEdit * std::exp2(-site.bits) / least_odds);
+      if (chance < 1 && Uniform(random) >= chance) continue;
+      const auto stands_for = static_cast<float>(BitsOf(chance));
+      ForEachChoice(index, ExposuresAt(site),
+                    {.fewest_fixed = 0, .least_saving = -site.bits - kNegligible}, [&](Move move) {
+                      move.log_odds += stands_for;
+                      const double share = std::exp2(move.log_odds) / least_odds;
+                      if (share < 1) {
+                        owed += share;
+                        if (owed < 1) return;
+                        owed -= 1;
+                        move.log_odds = static_cast<float>(std::log2(least_odds));
+                      }
+                      moves.all.push_back(move);
+                    });
     }
     keep_within(2 * count);
   }
@@ -305,7 +313,8 @@ Moves Pricing::Untested(std::size_t count, Random& random) {
     const double untested_loss =
         site.rule != kNone && edited_.IsEdited(site.rule) ? BitsOf(options_.slip_rate) : 0;
     ForEachChoice(
-        order[visited], ExposuresAt(site), {.fewest_fixed = 0, .least_saving = std::min(retest, -site.bits - kNegligible)},
+        order[visited], ExposuresAt(site),
+        {.fewest_fixed = 0, .least_saving = std::min(retest, -site.bits - kNegligible)},
         [&](const Move& move) {
           // There is no end to the limits that could be added, so only the likelier ones
           // count.

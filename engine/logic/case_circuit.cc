@@ -269,13 +269,29 @@ void CaseCircuit::Prefer(Solver& solver, const Case& input) const {
     solver.Prefer({gate, values[gate] == 0});
 }
 
-Case CaseCircuit::WithAtoms(Case input, std::span<const Signal> conditions) const {
-  for (const Signal condition : conditions) {
-    const auto atom = std::ranges::lower_bound(atoms_, condition.gate(), {}, &Signal::gate);
-    if (atom == atoms_.end() || atom->gate() != condition.gate()) continue;
-    input.Set(atom - atoms_.begin(), !condition.negated());
+std::vector<Literal> CaseCircuit::AtomsFor(std::vector<Signal> conditions,
+                                           std::span<const Word> values, Random& random) const {
+  std::vector<Literal> literals;
+  BitSet seen(circuit_.size());
+  while (!conditions.empty()) {
+    const Signal signal = conditions.back();
+    conditions.pop_back();
+    if (seen[signal.gate()]) continue;
+    seen.Set(signal.gate());
+    // The atoms are the first gates after the constant.
+    if (const AtomId atom = signal.gate() - 1; atom < atoms_.size()) {
+      literals.push_back(Literal::OfAtom(atom, signal.negated()));
+    }
+    if (circuit_.kind(signal.gate()) != Circuit::Kind::kAnd || Circuit::Read(values, signal) != 0)
+      continue;
+    const std::span<const Signal> operands = circuit_.operands(signal.gate());
+    if (signal.negated()) {
+      conditions.push_back(!operands[random.Below(operands.size())]);
+    } else {
+      conditions.insert(conditions.end(), operands.begin(), operands.end());
+    }
   }
-  return input;
+  return literals;
 }
 
 Case CaseCircuit::Read(const Solver& solver) const {

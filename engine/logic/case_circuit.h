@@ -8,6 +8,7 @@
 #include "engine/logic/encoding.h"
 #include "engine/logic/solver.h"
 #include "engine/model/domain.h"
+#include "engine/model/random.h"
 #include "engine/model/theory.h"
 
 namespace emend {
@@ -45,8 +46,11 @@ class CaseCircuit {
   std::vector<Word> Simulate(const Case& input) const;
   // Makes the solver look near this case first.
   void Prefer(Solver& solver, const Case& input) const;
-  // The case with those of the conditions made true that are atoms, whatever that does to the rest.
-  Case WithAtoms(Case input, std::span<const Signal> conditions) const;
+  // Atoms, negated or not, that would make these conditions hold, given what Simulate says of a
+  // case. Where there are several ways it takes one at random. It is a guess, which may break
+  // others.
+  std::vector<Literal> AtomsFor(std::vector<Signal> conditions, std::span<const Word> values,
+                                Random& random) const;
   // After a solver that required `possible` has found a model.
   Case Read(const Solver& solver) const;
 

@@ -158,9 +158,9 @@ class History {
   std::map<std::uint64_t, Basis> judgements_;
   std::map<std::uint64_t, TestLog> tests_;
   absl::flat_hash_map<std::string, std::vector<Receipt>> receipts_;  // By question.
-  std::map<std::string, std::vector<Act>> acts_;  // By author.
-  std::vector<Step> steps_;                       // Those that have not been undone, oldest first.
-  Past past_ = Past::kIntact;                     // Of the event being applied.
+  std::map<std::string, std::vector<Act>> acts_;                     // By author.
+  std::vector<Step> steps_;    // Those that have not been undone, oldest first.
+  Past past_ = Past::kIntact;  // Of the event being applied.
 };
 
 }  // namespace emend

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "engine/model/overloaded.h"
@@ -95,6 +96,12 @@ bool Session::CanJudge(const command::Reply& reply) const {
   return status_->state != State::kComputing ||
          FindQuestion(asked_.get(), reply.question_id) != nullptr ||
          history_->FindReceipts(reply.question_id) != nullptr;
+}
+
+bool Session::AwaitsReplies() const {
+  return asked_ && std::ranges::any_of(asked_->questions, [&](const Question& question) {
+           return history_->FindReceipts(question.id) == nullptr;
+         });
 }
 
 Expected<void> Session::Apply(const Event& event) {

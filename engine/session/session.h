@@ -47,6 +47,8 @@ class Session {
   // Whether Decide can judge a reply now. If not, the session is computing and may be about to ask
   // that question, so the host should hold the reply back until the next Publish.
   bool CanJudge(const command::Reply& reply) const;
+  // Whether some of the questions that it asked last have had no reply yet.
+  bool AwaitsReplies() const;
   // Fails, changing nothing, only on an event that Decide cannot have made: a damaged journal.
   Expected<void> Apply(const Event& event);
 

@@ -194,8 +194,7 @@ void ReviseCall::WriteOrFinish() {
 }
 
 Expected<Request> ReviseCall::Opening(const v1::ReviseRequest& message) {
-  Expected<View> view =
-      message.has_create() ? ViewOf(message.create()) : ViewOf(message.attach());
+  Expected<View> view = message.has_create() ? ViewOf(message.create()) : ViewOf(message.attach());
   if (!view) return Fail(view.error());
   view_ = std::move(*view);
   Request request;
@@ -218,8 +217,7 @@ Expected<Request> ReviseCall::Answering(const v1::ReviseRequest& message) {
     return OutOfTurn(
         "after its first message a stream takes only answers and paces; open another stream");
   }
-  Request request =
-      message.has_pace() ? RequestFor(message.pace()) : RequestFor(message.answer());
+  Request request = message.has_pace() ? RequestFor(message.pace()) : RequestFor(message.answer());
   request.report = [this](const SessionCopy& copy, const Decision& decision) {
     OnDecided(copy, decision);
     return Expected<void>();

@@ -1,5 +1,8 @@
 #include "server/sessions/learner_task.h"
 
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
 #include <utility>
 
 #include "server/sessions/request.h"
@@ -15,6 +18,15 @@ Status Failed(const Status& before, const Error& error) {
           .stop_reason =
               StopReason{"INTERNAL", error.message + ". The answers are safe: restart the "
                                                      "session, perhaps with another learner"}};
+}
+
+// A program sends the answers to several questions one right after another. Each would stop a
+// learner that had just begun, which takes far longer than stopping one that is still waiting.
+void AwaitNextAnswer(const std::stop_token& stop) {
+  constexpr std::chrono::milliseconds kMoment(2);
+  std::mutex unshared;
+  std::unique_lock lock(unshared);
+  std::condition_variable_any().wait_for(lock, stop, kMoment, [] { return false; });
 }
 
 }  // namespace
@@ -42,7 +54,10 @@ LearnerTask::Report LearnerTask::Run(Job job) {
   std::optional<Status> status;
   job.turn->Begin(job.stop);
   try {
-    status = host_.think(job.copy->session(), job.stop.get_token());
+    Session& session = job.copy->session();
+    const std::stop_token stop = job.stop.get_token();
+    if (session.pace().open_questions > 1 && session.AwaitsReplies()) AwaitNextAnswer(stop);
+    if (!stop.stop_requested()) status = host_.think(session, stop);
   } catch (const std::exception& exception) {
     status = Failed(job.copy->status(), ErrorOf(exception));
   }

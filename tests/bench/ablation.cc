@@ -44,7 +44,7 @@ const std::map<std::string, Setting> kSettings = {EMEND_SETTING(expected_edits),
                                                   EMEND_SETTING(reach_power),
                                                   EMEND_SETTING(weigh_by_reach),
                                                   EMEND_SETTING(joint_edits),
-EMEND_SETTING(batch_edits),
+                                                  EMEND_SETTING(batch_edits),
                                                   EMEND_SETTING(learn_slip_rate)};
 #undef EMEND_SETTING
 
@@ -156,8 +156,9 @@ int main(int argc, char** argv) {
   }
   if (arguments.size() <= 2) {
     variants[0].first = "defaults";
-    for (const char* off : {"restarts=0", "conjunction_walks=0", "climb_rounds=0",
-                            "weigh_by_reach=0", "joint_edits=0", "learn_slip_rate=0"}) {
+    for (const char* off :
+         {"restarts=0", "conjunction_walks=0", "climb_rounds=0", "weigh_by_reach=0",
+          "joint_edits=0", "batch_edits=0", "learn_slip_rate=0"}) {
       variants.emplace_back(off, With(DefaultOptions(), off));
     }
   }

@@ -83,6 +83,35 @@ TEST(CrashTest, SigkillLosesNoBatchAndNoAnswerOfSeveralAtOnce) {
   EXPECT_GT(report.answers, report.batches);
 }
 
+TEST(CrashTest, ADatabaseThatStopsAnsweringShowsInTheMetricsAndDoesNotBlockSigterm) {
+  Postgres database;
+  const std::string http = FreeAddress();
+  Daemon server(Serve(
+      FreeAddress(),
+      fmt::format("--no-token --http {} --journal '{}?connect_timeout=2'", http, database.url())));
+  const Connection connection =
+      Connection::Open({.address = server.Address(), .patience = {}}).value();
+  const auto counts_a_failure = [&] {
+    const std::string fetch = fmt::format(
+        "python3 -c 'import http.client as h; c = h.HTTPConnection(\"{}\"); "
+        "c.request(\"GET\", \"/metrics\"); print(c.getresponse().read().decode())' | "
+        "grep -q '^emend_journal_failures_total [1-9]'",
+        http);
+    return std::system(fetch.c_str()) == 0;
+  };
+  v1::CreateSessionRequest create;
+  create.mutable_specification()->mutable_rules()->set_content("out := a & b");
+  ASSERT_TRUE(connection.CreateSession(create));
+  EXPECT_FALSE(counts_a_failure());
+
+  database.Freeze();
+  EXPECT_EQ(connection.CreateSession(create).error().reason(), "JOURNAL_UNAVAILABLE");
+  EXPECT_TRUE(counts_a_failure());
+  const std::jthread writer([&] { EXPECT_FALSE(connection.CreateSession(create)); });
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));  // For its write to be under way.
+  EXPECT_EQ(server.Terminate(), 0);
+}
+
 // Two replicas on PostgreSQL, behind HAProxy with the configuration that deploy/ ships.
 class FailoverTest : public testing::Test {
  protected:

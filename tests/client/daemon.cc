@@ -33,11 +33,19 @@ Daemon::Daemon(const std::string& command) {
 }
 
 Daemon::~Daemon() {
+  if (has_ended_) return;
   kill(pid_, SIGKILL);
   waitpid(pid_, nullptr, 0);
 }
 
 void Daemon::Freeze() const { kill(pid_, SIGSTOP); }
+
+std::optional<int> Daemon::Terminate() {
+  kill(pid_, SIGTERM);
+  int status = 0;
+  has_ended_ = Eventually([&] { return waitpid(pid_, &status, WNOHANG) == pid_; });
+  return has_ended_ && WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt;
+}
 
 std::string Daemon::Address() const {
   const std::string line = LineReader(output_.get(), {}).Read(kLongEnough).value();

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <thread>
 
@@ -25,11 +26,14 @@ class Daemon {
 
   // Stops it with SIGSTOP, so that its connections stay open and nothing answers.
   void Freeze() const;
+  // Sends SIGTERM, and returns the exit status. Nothing if it does not exit, or not in time.
+  std::optional<int> Terminate();
   // Waits until `emend serve` says where it listens.
   std::string Address() const;
 
  private:
   pid_t pid_;
+  bool has_ended_ = false;
   Descriptor output_;
 };
 

@@ -19,6 +19,7 @@
 
 #include "emend/revise.h"
 #include "tests/bench/load/child.h"
+#include "tests/bench/load/neighbours.h"
 #include "tests/bench/load/players.h"
 #include "tests/support/scratch_folder.h"
 
@@ -48,7 +49,8 @@ constexpr int kBatchedSessions = 4;
 
 // A new server of a kind, with a new journal.
 struct Subject {
-  explicit Subject(Kind kind) : connect(kind == kBare ? ConnectToBare : ConnectToEmend), server(Command(kind)) {}
+  explicit Subject(Kind kind)
+      : connect(kind == kBare ? ConnectToBare : ConnectToEmend), server(Command(kind)) {}
 
   std::vector<std::string> Command(Kind kind) const {
     if (kind == kBare) return {"/proc/self/exe", "--serve-bare"};
@@ -111,12 +113,9 @@ class Ledger {
     if (micros_.empty()) Die("no answer was acknowledged; allow more --seconds");
     std::ranges::sort(micros_);
     const std::size_t answers = micros_.size();
-    return {answers / time_.count(),
-            micros_[answers / 2] / 1e3,
-            micros_[answers * 99 / 100] / 1e3,
-            server_cpu_ * 1e6 / answers,
-            own_cpu_ * 1e6 / answers,
-            sleeps_ / answers,
+    return {answers / time_.count(),           micros_[answers / 2] / 1e3,
+            micros_[answers * 99 / 100] / 1e3, server_cpu_ * 1e6 / answers,
+            own_cpu_ * 1e6 / answers,          sleeps_ / answers,
             server_.ResidentKb() / 1024};
   }
 
@@ -157,8 +156,8 @@ class Crowd {
 
 Speed MeasureAnswers(Kind kind, const Script& script, int sessions, const Options& options) {
   const Subject subject(kind);
-  std::vector<Opener> connections(
-      options.connections > 0 ? std::min(options.connections, sessions) : sessions);
+  std::vector<Opener> connections(options.connections > 0 ? std::min(options.connections, sessions)
+                                                          : sessions);
   for (Opener& each : connections) each = subject.connect(subject.server.address(), script);
   Crowd(connections, sessions).Play();  // It warms the server up.
   Ledger ledger(subject.server);
@@ -323,16 +322,27 @@ void ReportMemory(const Script& script, std::FILE* text, Json& report) {
              early, late);
 }
 
+void ReportNeighbours(const Script& script, std::FILE* text, Json& report) {
+  const Subject subject(kJournalled);
+  const double wait = LongestWaitBesideHeavySessions(subject.Connect(), script);
+  report["longest_wait_ms_beside_heavy_sessions"] = wait;
+  fmt::print(text,
+             "Beside heavy sessions, a light one waits at most {:.0f} ms for its first question.\n",
+             wait);
+}
+
 void Run(const Options& options) {
   const Script script =
       RecordScript(RulesFor(options.algorithm), options.algorithm, Subject(kInMemory).Connect());
   std::FILE* text = options.json ? stderr : stdout;
-  fmt::print(text,
-             "Each session: {} answers to the {} learner. Opening it is timed apart.\n\n",
+  fmt::print(text, "Each session: {} answers to the {} learner. Opening it is timed apart.\n\n",
              script.answers.size(), options.algorithm);
   Json report = {{"algorithm", options.algorithm}, {"answers_per_session", script.answers.size()}};
   ReportSpeeds(script, options, text, report);
-  if (!options.speed_only) ReportMemory(script, text, report);
+  if (!options.speed_only) {
+    ReportNeighbours(script, text, report);
+    ReportMemory(script, text, report);
+  }
   if (options.json) fmt::print("{}\n", report.dump());
 }
 
@@ -350,7 +360,7 @@ int main(int argc, char** argv) {
   bool serve_bare = false;
   CLI::App app("Drives sessions through the client library over loopback, beside bare gRPC.");
   app.add_flag("--json", options.json, "Print the figures as one object");
-  app.add_flag("--speed-only", options.speed_only, "Leave out the measurements of memory");
+  app.add_flag("--speed-only", options.speed_only, "Measure only answers a second");
   app.add_option("--seconds", options.seconds, "Of each round")->check(CLI::PositiveNumber);
   app.add_option("--rounds", options.rounds)->check(CLI::PositiveNumber);
   app.add_option("--sessions", options.sessions, "How many at once")->check(CLI::PositiveNumber);

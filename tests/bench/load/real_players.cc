@@ -46,10 +46,9 @@ class RealPlayer final : public Player, client::SessionStream::Listener {
 }  // namespace
 
 Opener ConnectToEmend(const std::string& address, const Script& script) {
-  return [&script, connection = Must(client::Connection::Open(
-                       {.address = address, .token = kToken}))](Wave& wave) {
-    return std::make_unique<RealPlayer>(connection, script, wave);
-  };
+  return
+      [&script, connection = Must(client::Connection::Open({.address = address, .token = kToken}))](
+          Wave& wave) { return std::make_unique<RealPlayer>(connection, script, wave); };
 }
 
 }  // namespace emend::bench

@@ -16,7 +16,9 @@ RULES = 10
 ROWS = 1000
 FIXED_RULES = 20
 FIXED_ROWS = 2000
-TESTS = 2000
+# With fewer for each rule, a repair would be probed question by question, which is another job.
+TESTS_PER_RULE = 20
+FEWEST_TESTS = 2000
 
 
 @dataclass
@@ -45,7 +47,9 @@ class Job:
 
     @property
     def tests(self) -> int | None:
-        return TESTS if self.oracle and not self.records else None
+        if not self.oracle or self.records:
+            return None
+        return max(FEWEST_TESTS, TESTS_PER_RULE * sum(map(len, self.policy.values())))
 
     @functools.cached_property
     def policy(self) -> Policy:

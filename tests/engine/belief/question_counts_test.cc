@@ -53,6 +53,14 @@ TEST(QuestionCounts, PoliciesWithCounterexamples) {
   EXPECT_LE(QuestionsInAll(AskTarget, SeededPolicy), 175);
 }
 
+TEST(QuestionCounts, TermsFromNothingWithCounterexamples) {
+  const auto from_nothing = [](std::uint64_t seed) {
+    const std::string terms = DnfPair({.inputs = 12, .size = 3, .seed = seed}).initial;
+    return RulePair{terms.substr(0, terms.find("out :=")) + "out := false\n", terms};
+  };
+  EXPECT_LE(QuestionsInAll(AskTarget, from_nothing), 1);
+}
+
 TEST(QuestionCounts, ClausesWithLabelsOfMadeUpCases) {
   EXPECT_LE(QuestionsInAll(AskLabeller, SeededClauses), 520);
 }

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/belief/belief.h"
+#include "engine/logic/check.h"
 #include "tests/engine/session/scenes.h"
 #include "tests/support/families.h"
 
@@ -36,6 +38,26 @@ std::vector<std::string_view> KindsOfEdit(std::string_view initial, std::string_
   }
   EXPECT_TRUE(talk.ReachedTarget()) << initial;
   return kinds;
+}
+
+// A short rule that puts several cases right and breaks one saves the most, and is a dead end.
+TEST(Repairs, NewRulesFitEveryCertainCase) {
+  Options options;
+  options.conjunction_walks = 0;  // They can find the way out by chance.
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    const std::string terms = DnfPair({.inputs = 12, .size = 8, .seed = seed}).initial;
+    const Theory right = ParseRules(terms);
+    const Theory nothing = ParseRules(terms.substr(0, terms.find("out :=")) + "out := false\n");
+    Random random(seed);
+    std::vector<Example> examples(60, {nothing.vocabulary().EmptyRecord(), {}});
+    Situation situation{.theory = &nothing, .goal = Goal::kNoQuestions, .options = &options};
+    for (auto& [input, label] : examples) {
+      for (InputId id = 0; id < input.size(); ++id) input.SetTruth(id, random.OneIn(2));
+      label = Evaluate(right, input);
+      situation.observations.push_back({&input, &label, Trust::kCertain});
+    }
+    EXPECT_THAT(Assess(situation, {})->doubted, IsEmpty()) << "seed " << seed;
+  }
 }
 
 TEST(Repairs, OneMistakeOfEachKindTakesOneEdit) {
