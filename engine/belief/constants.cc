@@ -174,7 +174,7 @@ class ConstantFitter {
       };
       const bool joined = std::ranges::any_of(shifts, [&](Decimal shift) {
         const auto leaves_range = [&](const ChangeConstant* edit) {
-          const std::optional<Range>& range = theory_.vocabulary().InputOf(old_atom(edit)).range;
+          const std::optional<Range> range = theory_.vocabulary().InputOf(old_atom(edit)).range();
           const Decimal moved = constant(old_atom(edit)) + shift;
           return range && (moved < range->low || moved > range->high);
         };

@@ -20,7 +20,7 @@ constexpr int kFarFactor = 1'000;
 std::vector<InputId> UnboundedNumbers(const Vocabulary& vocabulary) {
   std::vector<InputId> numbers;
   for (InputId id = 0; id < vocabulary.inputs().size(); ++id) {
-    if (vocabulary.inputs()[id].is_number() && !vocabulary.inputs()[id].range)
+    if (vocabulary.inputs()[id].is_number() && !vocabulary.inputs()[id].range())
       numbers.push_back(id);
   }
   return numbers;

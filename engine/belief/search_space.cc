@@ -41,7 +41,7 @@ void Propose(const Vocabulary& written, std::span<const Record* const> labelled,
     const std::vector<const Value*> spread = ValuesOf(sample, id);
     for (const Predicate& predicate : Domain::Of(input).Propose(written, id, seen, spread))
       wide.Add(predicate);
-    if (input.is_number() && !input.range) {
+    if (input.is_number() && !input.range()) {
       wide.SetRange(id, RangeWith(RangeWith(LikelyRange(written, id), seen), spread));
     }
   }

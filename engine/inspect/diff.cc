@@ -59,16 +59,17 @@ Expected<std::vector<std::string>> NarrowRanges(Vocabulary& merged, const Vocabu
   for (const Input& other : second.inputs()) {
     const InputId id = merged.FindInput(other.name).value();
     if (other.whole) merged.MarkWhole(id);
-    const std::optional<Range> own = merged.inputs()[id].range;
-    if (own == other.range) continue;
-    const std::optional<Range> both = !own           ? other.range
-                                      : !other.range ? own
-                                                     : Intersect(*own, *other.range);
+    const std::optional<Range> own = merged.inputs()[id].range();
+    if (own == other.range()) continue;
+    const std::optional<Range> both = !own             ? other.range()
+                                      : !other.range() ? own
+                                                       : Intersect(*own, *other.range());
     if (!both) {
-      return Fail(Code::kInvalidArgument, "NO_CASES",
-                  fmt::format("the files have no case in common: '{}' is in {} in one and in {} in "
-                              "the other",
-                              Abridge(other.name), RangeInWords(*own), RangeInWords(*other.range)));
+      return Fail(
+          Code::kInvalidArgument, "NO_CASES",
+          fmt::format("the files have no case in common: '{}' is in {} in one and in {} in "
+                      "the other",
+                      Abridge(other.name), RangeInWords(*own), RangeInWords(*other.range())));
     }
     merged.SetRange(id, *both);
     notes.push_back(fmt::format(

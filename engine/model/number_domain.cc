@@ -18,7 +18,7 @@ constexpr std::size_t kSamplePoints = 32;
 Range ExactRange(const Input& input) {
   const int places = input.whole ? 0 : Decimal::kMaxDigits;
   const Decimal most = Decimal::Unit(Decimal::kMaxDigits) - Decimal::Unit(-places);
-  return input.range.value_or(Range{-most, most, places});
+  return input.range().value_or(Range{-most, most, places});
 }
 
 // The least value that reaches the constant, and the least that exceeds it.
@@ -91,7 +91,7 @@ Decimal Roundest(Decimal low, Decimal high) {
 
 Range LikelyRange(const Vocabulary& vocabulary, InputId number) {
   const Input& input = vocabulary.inputs()[number];
-  if (input.range) return *input.range;
+  if (input.range()) return *input.range();
   Range range;
   for (const AtomId atom : input.atoms) {
     const Value& constant = vocabulary.atom(atom).constant;
@@ -130,8 +130,8 @@ std::optional<std::string> NumberDomain::Objection(const Vocabulary& vocabulary,
   if (input.whole && value.number().places() > 0) {
     return fmt::format("'{}' is a whole number, not {}", input.name, value.ToString());
   }
-  if (!input.range) return std::nullopt;
-  const Range& range = *input.range;
+  if (!input.range()) return std::nullopt;
+  const Range range = *input.range();
   const bool inside = range.low <= value.number() && value.number() <= range.high;
   if (inside && value.number().places() <= range.places) return std::nullopt;
   return fmt::format("{} {} the range {}..{} of '{}'", value.ToString(),
@@ -227,7 +227,7 @@ std::vector<Predicate> NumberDomain::Propose(const Vocabulary& vocabulary, Input
   }
   // A file may not mention a number that its input cannot have.
   std::erase_if(predicates, [&](const Predicate& each) {
-    return input.range && Objection(vocabulary, id, each.constant).has_value();
+    return input.range() && Objection(vocabulary, id, each.constant).has_value();
   });
   return predicates;
 }

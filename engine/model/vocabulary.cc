@@ -90,7 +90,7 @@ Expected<void> Vocabulary::Merge(const Vocabulary& other) {
     const bool is_new = !FindInput(input.name);
     const auto id = AddInput(input.name, input.kind);
     if (!id) return Fail(id.error());
-    if (is_new) inputs_[*id].range = input.range;
+    if (is_new) inputs_[*id].shared_range = input.shared_range;
     if (is_new) inputs_[*id].whole = input.whole;
     inputs_[*id].nullable |= input.nullable;
     ids.push_back(*id);

@@ -5,6 +5,7 @@
 #include <compare>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,10 +40,13 @@ struct Input {
   bool nullable = false;
   bool whole = false;   // A number without a range that has no fraction.
   bool opaque = false;  // It stands for an expression that emend does not compute.
-  // Of a number, if it was declared. Without one, proofs cover every number.
-  std::optional<Range> range;
+  std::shared_ptr<const Range> shared_range;  // Most inputs have none, so it is kept apart.
   absl::InlinedVector<AtomId, 4> atoms;
 
+  // Of a number, if it was declared. Without one, proofs cover every number.
+  std::optional<Range> range() const {
+    return shared_range ? std::optional(*shared_range) : std::nullopt;
+  }
   bool is_flag() const { return kind == InputKind::kFlag; }
   bool is_attribute() const { return kind == InputKind::kAttribute; }
   bool is_number() const { return kind == InputKind::kNumber; }
@@ -82,7 +86,9 @@ class Vocabulary {
   void MarkNullable(InputId input) { inputs_[input].nullable = true; }
   void MarkWhole(InputId number) { inputs_[number].whole = true; }
   void MarkOpaque(InputId input) { inputs_[input].opaque = true; }
-  void SetRange(InputId number, Range range) { inputs_[number].range = range; }
+  void SetRange(InputId number, Range range) {
+    inputs_[number].shared_range = std::make_shared<const Range>(range);
+  }
   // Adds the inputs and atoms of `other` that are missing here. A new number keeps its range.
   Expected<void> Merge(const Vocabulary& other);
 

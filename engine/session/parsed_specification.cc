@@ -182,7 +182,7 @@ Expected<void> AddTables(ParsedSpecification& parsed, const Specification& speci
 std::vector<ExtraInput> InputsOf(const Vocabulary& vocabulary) {
   std::vector<ExtraInput> inputs;
   for (const Input& input : vocabulary.inputs()) {
-    ExtraInput extra{.name = input.name, .number = input.is_number(), .range = input.range};
+    ExtraInput extra{.name = input.name, .number = input.is_number(), .range = input.range()};
     if (input.is_attribute()) {
       for (const AtomId atom : input.atoms) {
         const Value& value = vocabulary.atom(atom).constant;

@@ -114,7 +114,9 @@ SpecialistRun::Resolution SpecialistRun::Resolve(const DerivationQuery& query) {
     return reply;
   }
   Note(*id, assumed_);
-  if (!initial_clauses_) initial_clauses_.emplace(theory_.vocabulary(), AsHorn(theory_).value());
+  if (!initial_clauses_) {
+    initial_clauses_ = std::make_unique<Chainer>(theory_.vocabulary(), AsHorn(theory_).value());
+  }
   const bool follows = initial_clauses_->Implies(query.clause) != flipped_.contains(*id);
   reply.entailment = follows ? Entailment::kSubsumed : Entailment::kNotImplied;
   return reply;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <stop_token>
@@ -77,7 +78,7 @@ class SpecialistRun {
   std::vector<FactId> assumed_;
   std::vector<bool> noted_;
   std::map<std::uint64_t, int> times_refuted_;  // By hypothesis.
-  std::optional<Chainer> initial_clauses_;
+  std::unique_ptr<Chainer> initial_clauses_;
   Basis basis_ = Basis::kNone;
 };
 

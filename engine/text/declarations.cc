@@ -28,7 +28,7 @@ std::vector<std::string> InputsLines(const Vocabulary& vocabulary, const BitSet&
     const Input& input = vocabulary.inputs()[id];
     if (numbers[id]) {
       lines.push_back(
-          fmt::format("inputs {} in {}", style.WriteName(input.name), PrintRange(input.range)));
+          fmt::format("inputs {} in {}", style.WriteName(input.name), PrintRange(input.range())));
     }
     std::string values;
     for (const AtomId atom : input.atoms) {

@@ -85,7 +85,7 @@ std::string FormulaPrinter::ValueOf(Literal literal) const {
   const auto seen = usage.values.find(atom.constant);
   if (seen != usage.values.end()) return std::string(seen->second);
   if (atom.constant.is_number()) {
-    const auto& range = theory_.vocabulary().InputOf(literal.id).range;
+    const auto& range = theory_.vocabulary().InputOf(literal.id).range();
     return atom.constant.number().ToString(usage.places.value_or(range ? range->places : 0));
   }
   return atom.constant.is_text() ? style_.WriteValue(atom.constant.text())

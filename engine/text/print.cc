@@ -47,7 +47,7 @@ std::vector<std::string> Declarations(const Theory& theory) {
   BitSet numbers = UncomparedNumbers(vocabulary, mentioned);
   for (InputId id = 0; id < numbers.size(); ++id) {
     const Input& input = vocabulary.inputs()[id];
-    if (input.range) numbers.Set(id);
+    if (input.range()) numbers.Set(id);
     bool declare = input.declared;
     for (const AtomId atom : input.atoms) declare = declare || !mentioned[atom];
     for (const AtomId atom : input.atoms) atoms.Set(atom, declare);

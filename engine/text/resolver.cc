@@ -216,7 +216,7 @@ class Draft::Resolver {
     if (mention.value.empty()) return {};
     const auto range = ParseRange(Written(mention.value));
     if (!range) return Refuse(mention.value, range.error());
-    if (vocabulary_.inputs()[*input].range.value_or(*range) != *range) {
+    if (vocabulary_.inputs()[*input].range().value_or(*range) != *range) {
       return Refuse(mention.value, "RANGE_CONFLICT",
                     fmt::format("'{}' has another range already", Abridge(name)));
     }

@@ -61,8 +61,8 @@ std::optional<std::string> LimitOutsideRange(const Document& document) {
     if (node.literal.kind != Literal::Kind::kAtom) continue;
     const Input& input = theory.vocabulary().InputOf(node.literal.id);
     const Predicate& atom = theory.vocabulary().atom(node.literal.id);
-    if (!input.range || !atom.constant.is_number()) continue;
-    const auto [low, high, places] = *input.range;
+    if (!input.range() || !atom.constant.is_number()) continue;
+    const auto [low, high, places] = *input.range();
     if (low <= atom.constant.number() && atom.constant.number() <= high) continue;
     return fmt::format(
         "line {} of {} has a limit outside the range {}..{} of '{}', so `{}` {} holds",

@@ -42,7 +42,8 @@ std::string Complement(const Theory& theory, Literal literal) {
   const Predicate& atom = theory.vocabulary().atom(literal.id);
   if (input.is_flag()) return truth;
   if (!atom.constant.is_number()) return negation + ValueInWords(atom.constant);
-  const std::string number = atom.constant.number().ToString(input.range ? input.range->places : 0);
+  const std::string number =
+      atom.constant.number().ToString(input.range() ? input.range()->places : 0);
   if (literal.negated && atom.test != Test::kEquals && !input.nullable) {
     return fmt::format("{}{}", TestInWords(Opposite(atom.test)), number);
   }

@@ -43,7 +43,7 @@ v1::Input InputToProto(const Input& input, const Vocabulary& vocabulary) {
   v1::Input proto;
   proto.set_name(input.name);
   proto.set_kind(static_cast<v1::InputKind>(static_cast<int>(input.kind) + 1));
-  if (input.range) *proto.mutable_range() = ToProto(*input.range);
+  if (input.range()) *proto.mutable_range() = ToProto(*input.range());
   proto.set_declared(input.is_attribute() && input.declared);
   proto.set_nullable(input.nullable);
   if (!input.is_attribute()) return proto;

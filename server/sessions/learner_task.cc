@@ -51,21 +51,21 @@ std::optional<LearnerTask::Job> LearnerTask::Start(const std::shared_ptr<Session
 }
 
 LearnerTask::Report LearnerTask::Run(Job job) {
-  std::optional<Status> status;
+  auto status = std::make_shared<std::optional<Status>>();
   job.turn->Begin(job.stop);
   try {
     Session& session = job.copy->session();
     const std::stop_token stop = job.stop.get_token();
     if (session.pace().open_questions > 1 && session.AwaitsReplies()) AwaitNextAnswer(stop);
-    if (!stop.stop_requested()) status = host_.think(session, stop);
+    if (!stop.stop_requested()) *status = host_.think(session, stop);
   } catch (const std::exception& exception) {
-    status = Failed(job.copy->status(), ErrorOf(exception));
+    *status = Failed(job.copy->status(), ErrorOf(exception));
   }
   const LearnerScheduler::Turn::Ending ending = job.turn->End();
   auto mail = [this, stop = std::move(job.stop), status = std::move(status), ending]() mutable {
     if (stop != stop_) return;  // It was reset meanwhile.
     state_ = State::kDone;
-    has_had_trial_ = !status && (has_had_trial_ || ending.was_cut_short);
+    has_had_trial_ = !*status && (has_had_trial_ || ending.was_cut_short);
     status_ = std::move(status);
   };
   return {std::move(mail), ending.has_low_priority};
@@ -73,7 +73,7 @@ LearnerTask::Report LearnerTask::Run(Job job) {
 
 std::optional<Status> LearnerTask::TakeStatus() {
   state_ = State::kResting;
-  return std::exchange(status_, std::nullopt);
+  return std::move(*std::exchange(status_, nullptr));
 }
 
 void LearnerTask::Reset() {

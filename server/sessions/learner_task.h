@@ -54,7 +54,8 @@ class LearnerTask {
 
   State state_ = State::kResting;
   std::stop_source stop_{std::nostopstate};  // Of the current job, which it also identifies.
-  std::optional<Status> status_;
+  // Apart from the task, since a session spends its life waiting and has none then.
+  std::shared_ptr<std::optional<Status>> status_;
 
   bool awaits_turn_ = false;
   bool has_had_trial_ = false;

@@ -159,7 +159,7 @@ class ModelWriter {
   std::string AllowedValues(const InputColumn& column) const {
     if (column.is_concept) return "";
     const Input& input = theory_.vocabulary().inputs()[column.id];
-    if (const auto& range = input.range) {
+    if (const auto& range = input.range()) {
       return fmt::format("[{}..{}]", range->low.ToString(range->places),
                          range->high.ToString(range->places));
     }

@@ -103,7 +103,7 @@ class RulesReviser {
     for (InputId id = 0; id < numbers.size(); ++id) {
       const Input& input = vocabulary.inputs()[id];
       numbers.Set(id, id < declared.size() ? numbers[id] && !declared[id]
-                                           : (numbers[id] || input.range) &&
+                                           : (numbers[id] || input.range()) &&
                                                  std::ranges::any_of(input.atoms, is_mentioned));
     }
     return numbers;

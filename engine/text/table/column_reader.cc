@@ -37,7 +37,7 @@ Kind KindOf(const std::vector<Value>& values) {
 
 ColumnType ColumnType::OfInput(const Vocabulary& vocabulary, InputId id) {
   const Input& input = vocabulary.inputs()[id];
-  ColumnType type{.range = input.range,
+  ColumnType type{.range = input.range(),
                   .is_listed = input.declared,
                   .takes_null = !input.is_flag(),
                   .is_exact = input.nullable,

@@ -17,7 +17,7 @@ namespace emend {
 inline std::vector<Value> AllValues(const Input& input) {
   if (input.is_flag()) return {Value::Of(false), Value::Of(true)};
   if (input.is_attribute()) return {Value::Null(), Value::Text("x"), Value::Text("y")};
-  const Range range = input.range.value_or(Range{Decimal(), Decimal::Of(3)});
+  const Range range = input.range().value_or(Range{Decimal(), Decimal::Of(3)});
   std::vector<Value> values;
   for (Decimal x = range.low; x <= range.high; x = x + range.step()) values.push_back(Value::Of(x));
   return values;

@@ -67,7 +67,8 @@ std::string CheckInputs(const Theory& read, std::string_view format, const Vocab
   const Vocabulary& found = read.vocabulary();
   for (const Input& input : found.inputs()) {
     const auto id = known.FindInput(input.name);
-    if (!id || known.inputs()[*id].kind != input.kind || known.inputs()[*id].range != input.range) {
+    if (!id || known.inputs()[*id].kind != input.kind ||
+        known.inputs()[*id].range() != input.range()) {
       return "new input " + input.name;
     }
     // A negated comparison is written as its opposite, which may be a new atom.
