@@ -155,11 +155,12 @@ void Pricing::AddHelpful(std::uint32_t index, const Exposures& exposures, int fe
     most += exposure.BitsOf(exposure.if_true | exposure.if_false);
   if (site.choices != Site::Choices::kConjunction) {
     if (most < least) return;
-    ForEachChoice(index, exposures, {fewest, fewest > 1 ? fewest : ChoiceSieve::kNoNet, least},
-                  [&](const Move& move) {
-                    if (move.gain > move.loss) KeepOrSample(move, moves);
-                    best = std::max(best, move.saving());
-                  });
+    // An edit that has to put several cases right has to do so on balance.
+    const Demands demands{fewest, fewest > 1 ? fewest : ChoiceSieve::kNoNet, least};
+    ForEachChoice(index, exposures, demands, [&](const Move& move) {
+      if (move.gain > move.loss) KeepOrSample(move, moves);
+      best = std::max(best, move.saving());
+    });
   } else if (most > least + kNegligible / 2) {
     AddHelpfulConjunctions(edited_, index, exposures, options_, effort_, moves);
   }
